@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <system_error>
+
+// Every call to the operating system that the standard library does not cover.
+namespace supple::system {
+
+using Handle = intptr_t;
+
+Handle open_to_read(const std::filesystem::path& path, std::error_code& error);
+// Fails if the file exists. Until it is closed, Ctrl-C or a request to terminate removes it.
+Handle create_temporary(const std::filesystem::path& path, std::error_code& error);
+// Both are safe from several threads. A read returns fewer bytes only at the end of the file.
+size_t read_at(Handle file, uint64_t offset, void* bytes, size_t size, std::error_code& error);
+void write_at(Handle file, uint64_t offset, const void* bytes, size_t size, std::error_code& error);
+void flush_to_disk(Handle file, std::error_code& error);
+void close(Handle file);
+
+bool standard_error_is_terminal();
+// Time on all threads of this process so far.
+double cpu_seconds();
+
+}  // namespace supple::system

@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE support CONFIGURE_DEPENDS support/*.cpp)
+add_library(supple_test_support STATIC ${support})
+target_include_directories(supple_test_support PUBLIC .)
+target_link_libraries(supple_test_support PUBLIC supple_base GTest::gmock GTest::gtest_main)
+target_compile_definitions(supple_test_support PRIVATE SUPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One program a layer, from the folder of the same name.
+foreach(layer base scene formats runtime dataset measure learn author cli)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+    if(sources)
+        add_executable(test_${layer} ${sources})
+        target_link_libraries(test_${layer} PRIVATE supple_${layer} supple_test_support nlohmann_json::nlohmann_json)
+        target_compile_options(test_${layer} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
+        set_target_properties(test_${layer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+        gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+    endif()
+endforeach()
