@@ -9,6 +9,9 @@
 
 namespace supple {
 
+// Over 46 hours at 60 frames a second.
+constexpr size_t kMaxCacheFrames = 10'000'000;
+
 // One mesh of a cache.
 struct Track {
     std::string path;  // such as /body/bodyShape; empty where the format has no names
@@ -23,12 +26,12 @@ struct CacheLayout {
     std::vector<double> seconds;
     // The file's own frame number for each frame, where it has them or they follow from its clock.
     std::vector<double> frame_numbers;
+    // What turns one into the other; 0 where it is not known.
+    double frames_per_second = 0;
 
-    size_t vertex_count() const {
-        size_t count = 0;
-        for (const Track& track : tracks) count += track.vertex_count;
-        return count;
-    }
+    size_t vertex_count() const;
+    // Throws std::logic_error unless the frame exists and `point_count` is that of all tracks.
+    void require_frame(size_t frame, size_t point_count) const;
 };
 
 // Animated vertices, streamed from a file that may be far larger than memory.
@@ -44,10 +47,19 @@ public:
 // Takes the frames of a layout in order. The file appears at finish(), whole or not at all.
 class CacheWriter {
 public:
+    explicit CacheWriter(CacheLayout layout);
     virtual ~CacheWriter() = default;
 
-    virtual void write(std::span<const Point> points) = 0;
-    virtual void finish() = 0;
+    const CacheLayout& layout() const { return layout_; }
+    void write(std::span<const Point> points);
+    void finish();
+
+private:
+    virtual void write_frame(size_t frame, std::span<const Point> points) = 0;
+    virtual void commit() = 0;
+
+    CacheLayout layout_;
+    size_t written_ = 0;
 };
 
 }  // namespace supple

@@ -1,0 +1,31 @@
+#include "scene/cache.h"
+
+#include <stdexcept>
+#include <utility>
+
+namespace supple {
+
+size_t CacheLayout::vertex_count() const {
+    size_t count = 0;
+    for (const Track& track : tracks) count += track.vertex_count;
+    return count;
+}
+
+void CacheLayout::require_frame(size_t frame, size_t point_count) const {
+    if (frame >= frame_count) throw std::logic_error("A frame is past the end of its cache");
+    if (point_count != vertex_count()) throw std::logic_error("A frame does not have its cache's vertex count");
+}
+
+CacheWriter::CacheWriter(CacheLayout layout) : layout_(std::move(layout)) {}
+
+void CacheWriter::write(std::span<const Point> points) {
+    layout_.require_frame(written_, points.size());
+    write_frame(written_++, points);
+}
+
+void CacheWriter::finish() {
+    if (written_ != layout_.frame_count) throw std::logic_error("A cache was finished before its last frame");
+    commit();
+}
+
+}  // namespace supple
