@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "scene/node.h"
+#include "scene/rig.h"
+#include "scene/take.h"
+
+namespace supple {
+
+// An animatable scalar under the name that its file gives it.
+struct SceneCurve {
+    std::string name;  // may repeat in a scene
+    std::string mesh;  // empty where the file does not say
+    float value = 0;   // as stored, without any take
+};
+
+// Something in a file that was repaired or left out.
+struct Warning {
+    std::string code;  // stable snake_case
+    std::string message;
+};
+
+// All that a rig or animation file holds.
+struct Scene {
+    std::filesystem::path file;
+    std::string format;  // such as "FBX 7400, binary"
+    // In a file without meshes it has only its space and the bones of the joints.
+    Rig rig;
+    std::vector<Node> nodes;
+    std::vector<uint32_t> bone_nodes;  // the node that moves each of the rig's bones
+    std::vector<SceneCurve> curves;    // the rig's curves in their order, then any that drive no mesh of this file
+    std::vector<Take> takes;
+    size_t default_take = 0;
+    double frames_per_second = 30;
+    std::vector<Warning> warnings;
+};
+
+}  // namespace supple
