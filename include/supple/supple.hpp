@@ -1,0 +1,141 @@
+// The C API of supple.h with owners and spans, for C++20. It adds no behaviour, never throws, and supple.h remains the
+// manual. It has a namespace of its own because the tools use `supple`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "supple/supple.h"
+
+namespace supple::runtime {
+
+// Three floats a vertex, such as an engine's own vector type or a struct that starts with one.
+template <class Vertex>
+concept FloatTriple = sizeof(Vertex) >= 3 * sizeof(float) && alignof(Vertex) >= alignof(float);
+
+// Packed matrices in the model's bone order. The pose points into both spans.
+inline supple_pose make_pose(std::span<const float> matrices, supple_matrix_layout layout,
+                             std::span<const float> curves = {}) noexcept {
+    supple_pose pose{};
+    pose.size = sizeof pose;
+    pose.matrices = matrices.data();
+    pose.bone_count = static_cast<uint32_t>(matrices.size() / (layout == SUPPLE_MATRIX_COLUMNS_4X4 ? 16 : 12));
+    pose.layout = layout;
+    pose.curves = curves.data();
+    pose.curve_count = static_cast<uint32_t>(curves.size());
+    return pose;
+}
+
+// Owns a model. It must outlive its instances.
+class Model {
+public:
+    // Empty after a failure.
+    [[nodiscard]] supple_status load(std::span<const std::byte> bytes,
+                                     const supple_load_options* options = nullptr) noexcept {
+        supple_model* loaded = nullptr;
+        const supple_status status = supple_model_load(bytes.data(), bytes.size(), options, &loaded);
+        model_.reset(loaded);
+        return status;
+    }
+
+    explicit operator bool() const noexcept { return model_ != nullptr; }
+    const supple_model* get() const noexcept { return model_.get(); }
+
+    uint32_t vertex_count() const noexcept { return supple_vertex_count(get()); }
+    uint32_t bone_count() const noexcept { return supple_bone_count(get()); }
+    uint32_t curve_count() const noexcept { return supple_curve_count(get()); }
+    uint32_t mesh_count() const noexcept { return supple_mesh_count(get()); }
+    const char* bone_name(uint32_t bone) const noexcept { return supple_bone_name(get(), bone); }
+    int32_t bone_parent(uint32_t bone) const noexcept { return supple_bone_parent(get(), bone); }
+    const char* curve_name(uint32_t curve) const noexcept { return supple_curve_name(get(), curve); }
+    supple_stage delta_stage() const noexcept { return supple_delta_stage(get()); }
+    bool has_state() const noexcept { return supple_has_state(get()) != 0; }
+
+    // Zeroed if the model is empty.
+    supple_description description() const noexcept {
+        supple_description result{};
+        result.size = sizeof result;
+        supple_describe(get(), &result);
+        return result;
+    }
+
+    // Zeroed, with a null name, if the index is out of range.
+    supple_mesh mesh(uint32_t index) const noexcept {
+        supple_mesh result{};
+        result.size = sizeof result;
+        supple_describe_mesh(get(), index, &result);
+        return result;
+    }
+
+private:
+    struct Free {
+        void operator()(supple_model* model) const noexcept { supple_model_free(model); }
+    };
+    std::unique_ptr<supple_model, Free> model_;
+};
+
+// Owns one character's instance of a model.
+class Instance {
+public:
+    // Empty after a failure.
+    [[nodiscard]] supple_status create(const Model& model) noexcept {
+        supple_instance* created = nullptr;
+        const supple_status status = supple_instance_create(model.get(), &created);
+        instance_.reset(created);
+        vertex_count_ = created != nullptr ? model.vertex_count() : 0;
+        return status;
+    }
+
+    explicit operator bool() const noexcept { return instance_ != nullptr; }
+    supple_instance* get() const noexcept { return instance_.get(); }
+
+    [[nodiscard]] supple_status set_weight(float weight) noexcept { return supple_set_weight(get(), weight); }
+
+    // Writes the first three floats of each vertex. A span shorter than the model's vertices is refused.
+    template <FloatTriple Vertex>
+    [[nodiscard]] supple_status evaluate(const supple_pose& pose, std::span<Vertex> deltas) noexcept {
+        if (deltas.size() < vertex_count_) return SUPPLE_ERROR_ARGUMENT;
+        return supple_evaluate(get(), &pose, reinterpret_cast<float*>(deltas.data()), sizeof(Vertex));
+    }
+
+    // Packed triples.
+    [[nodiscard]] supple_status evaluate(const supple_pose& pose, std::span<float> deltas) noexcept {
+        if (deltas.size() / 3 < vertex_count_) return SUPPLE_ERROR_ARGUMENT;
+        return supple_evaluate(get(), &pose, deltas.data(), 0);
+    }
+
+private:
+    struct Free {
+        void operator()(supple_instance* instance) const noexcept { supple_instance_free(instance); }
+    };
+    std::unique_ptr<supple_instance, Free> instance_;
+    uint32_t vertex_count_ = 0;
+};
+
+// Linear skinning of rest + deltas. `bones` and `weights` hold the same number of entries for each vertex.
+// `deltas` may be empty, or `positions` itself. Spans whose sizes disagree are refused.
+template <FloatTriple Vertex>
+[[nodiscard]] supple_status skin(const supple_pose& pose, std::span<const uint16_t> bones,
+                                 std::span<const float> weights, std::span<const Vertex> rest,
+                                 std::span<const Vertex> deltas, std::span<Vertex> positions) noexcept {
+    const size_t count = rest.size();
+    if (count == 0 || count > UINT32_MAX || bones.size() % count != 0 || weights.size() != bones.size() ||
+        positions.size() != count || (!deltas.empty() && deltas.size() != count)) {
+        return SUPPLE_ERROR_ARGUMENT;
+    }
+    supple_skin_job job{};
+    job.size = sizeof job;
+    job.vertex_count = static_cast<uint32_t>(count);
+    job.influences = static_cast<uint32_t>(bones.size() / count);
+    job.bones = bones.data();
+    job.weights = weights.data();
+    job.rest = reinterpret_cast<const float*>(rest.data());
+    job.deltas = deltas.empty() ? nullptr : reinterpret_cast<const float*>(deltas.data());
+    job.positions = reinterpret_cast<float*>(positions.data());
+    job.rest_stride = job.delta_stride = job.position_stride = sizeof(Vertex);
+    return supple_skin(&job, &pose);
+}
+
+}  // namespace supple::runtime

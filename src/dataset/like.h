@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "dataset/cache_mapping.h"
+#include "dataset/character.h"
+
+namespace supple {
+
+// Finds the units, axes and vertex order of a cache, so that a bake can be written like it: see map_to_cache.
+// The cache may show another animation than `motion`, if the character stands in it much as it does at rest.
+// Throws Error.
+CacheMapping map_like(const Character& character, const Motion& motion, const Cache& cache,
+                      const std::filesystem::path& cache_file, Findings& findings);
+
+}  // namespace supple
