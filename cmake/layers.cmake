@@ -1,5 +1,6 @@
 # supple_layer(NAME [USES layer...] [LINKS library...])
 # Builds src/NAME as the library supple_NAME. It may include only its own headers and those of the layers beneath it.
+# A main.cpp is left out, so that tests can link the rest.
 function(supple_layer name)
     cmake_parse_arguments(ARG "" "" "USES;LINKS" ${ARGN})
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp ${PROJECT_SOURCE_DIR}/src/${name}/*.h)
@@ -18,6 +19,7 @@ function(supple_layer name)
         endif()
     endforeach()
 
+    list(FILTER files EXCLUDE REGEX "/main\\.cpp$")
     add_library(supple_${name} STATIC ${files} ${PROJECT_SOURCE_DIR}/cmake/empty.cpp)
     set_target_properties(supple_${name} PROPERTIES SUPPLE_VISIBLE_LAYERS "${visible}")
     list(TRANSFORM ARG_USES PREPEND supple_)

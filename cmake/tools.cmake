@@ -14,3 +14,9 @@ supple_layer(measure USES dataset)
 supple_layer(learn USES dataset LINKS Eigen3::Eigen)
 supple_layer(author USES formats)
 supple_layer(cli USES learn measure author LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_DEFINITIONS SUPPLE_VERSION="${PROJECT_VERSION}")
+# Parsing a command line takes no time to speak of; optimising CLI11 does.
+set_source_files_properties(src/cli/options_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+add_executable(supple src/cli/main.cpp)
+target_link_libraries(supple PRIVATE supple_cli)

@@ -1,5 +1,7 @@
 #include "scene/cache.h"
 
+#include <fmt/core.h>
+
 #include <stdexcept>
 #include <utility>
 
@@ -9,6 +11,12 @@ size_t CacheLayout::vertex_count() const {
     size_t count = 0;
     for (const Track& track : tracks) count += track.vertex_count;
     return count;
+}
+
+std::string CacheLayout::describe_frame(size_t frame) const {
+    if (!frame_numbers.empty()) return fmt::format("frame {} (the file's frame {:.8g})", frame, frame_numbers[frame]);
+    if (!seconds.empty()) return fmt::format("frame {} (at {:.6g} s)", frame, seconds[frame]);
+    return fmt::format("frame {}", frame);
 }
 
 void CacheLayout::require_frame(size_t frame, size_t point_count) const {

@@ -30,6 +30,8 @@ struct CacheLayout {
     double frames_per_second = 0;
 
     size_t vertex_count() const;
+    // Such as "frame 3 (the file's frame 1004)".
+    std::string describe_frame(size_t frame) const;
     // Throws std::logic_error unless the frame exists and `point_count` is that of all tracks.
     void require_frame(size_t frame, size_t point_count) const;
 };

@@ -1,0 +1,17 @@
+#include "cli/command.h"
+
+// Each name has a file in commands/ that defines `CommandEntry NAME_command()`.
+// clang-format off
+#define SUPPLE_COMMANDS(COMMAND) \
+    COMMAND(convert)
+// clang-format on
+
+namespace supple::cli {
+
+#define SUPPLE_DECLARE(name) CommandEntry name##_command();
+SUPPLE_COMMANDS(SUPPLE_DECLARE)
+
+#define SUPPLE_LIST(name) name##_command(),
+std::vector<CommandEntry> all_commands() { return {SUPPLE_COMMANDS(SUPPLE_LIST)}; }
+
+}  // namespace supple::cli

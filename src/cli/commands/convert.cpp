@@ -1,0 +1,42 @@
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/written_cache.h"
+#include "formats/cache_file.h"
+#include "formats/copy_cache.h"
+
+namespace supple::cli {
+namespace {
+
+class Convert final : public Command {
+public:
+    void declare(Options& options) override {
+        options.input("CACHE", "", input_, "The Alembic or PC2 file to read").required();
+        options.output("-o,--output", "OUT", output_, "The .abc, .pc2 or .obj file to write").required();
+        options.text("--object", "PATH", reading_.object, "Only this mesh or group, by path or name");
+        options.frames(frames_);
+        options.frames_per_second(reading_.frames_per_second);
+    }
+
+    Json run(Console& console) override {
+        const std::unique_ptr<Cache> cache = open_cache(input_, reading_);
+        const CacheLayout written = copy_cache(*cache, to_text(input_), frames_, output_, console);
+        return report_written_cache(output_, written, console);
+    }
+
+private:
+    std::filesystem::path input_, output_;
+    CacheOptions reading_;
+    FrameRange frames_;
+};
+
+}  // namespace
+
+CommandEntry convert_command() {
+    return {"convert",
+            "Write a cache in another format, in world space and its own units",
+            {"supple convert sim.abc -o sim.pc2", "supple convert sim.abc --object /body --frames 10:10 -o body.obj",
+             "supple convert sim.pc2 --fps 30 -o sim.abc"},
+            create<Convert>};
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,91 @@
+#include "cli/console.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ostream>
+
+#include "base/text.h"
+
+namespace supple::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t kBarWidth = 24;
+// A line that wraps cannot be redrawn.
+constexpr size_t kLongestStage = 32;
+constexpr auto kRedrawInterval = std::chrono::milliseconds(100);
+
+}  // namespace
+
+void Console::print(std::string_view lines) {
+    if (!json_) write(streams_.out, lines);
+}
+
+void Console::warn(std::string_view code, std::string_view message) {
+    warnings_.push(Json::object({{"code", code}, {"message", message}}));
+    if (!json_) write(streams_.errors, fmt::format("warning: {}", message));
+}
+
+void Console::succeed(Json result) {
+    result.set("warnings", warnings_);
+    if (json_) write(streams_.out, result.text());
+    erase_bar();
+}
+
+void Console::fail(std::string_view code, std::string_view message) {
+    write(streams_.errors, fmt::format("error: {}", message));
+    succeed(Json::object({{"error", Json::object({{"code", code}, {"message", message}})}}));
+}
+
+void Console::write(std::ostream& stream, std::string_view lines) {
+    const std::lock_guard lock(mutex_);
+    erase_bar();
+    for (size_t start = 0; start <= lines.size();) {
+        const size_t end = std::min(lines.find('\n', start), lines.size());
+        stream << printable(lines.substr(start, end - start)) << '\n';
+        start = end + 1;
+    }
+    stream.flush();
+}
+
+void Console::begin(std::string_view stage, size_t steps) {
+    if (!streams_.errors_are_a_terminal) return;
+    const std::lock_guard lock(mutex_);
+    stage_ = printable(stage.substr(0, kLongestStage));
+    steps_ = std::max<size_t>(steps, 1);
+    done_ = 0;
+    begun_ = Clock::now();
+    draw_bar();
+}
+
+void Console::advance(size_t steps) {
+    if (!streams_.errors_are_a_terminal) return;
+    const std::lock_guard lock(mutex_);
+    if (steps_ == 0) return;
+    done_ = std::min(done_ + steps, steps_);
+    if (done_ == steps_ || Clock::now() - drawn_ >= kRedrawInterval) draw_bar();
+}
+
+void Console::draw_bar() {
+    drawn_ = Clock::now();
+    const size_t filled = kBarWidth * done_ / steps_;
+    std::string line = fmt::format("{} [{}{}] {:3}%", stage_, std::string(filled, '#'),
+                                   std::string(kBarWidth - filled, '.'), 100 * done_ / steps_);
+    const double seconds = std::chrono::duration<double>(drawn_ - begun_).count();
+    if (seconds > 1 && done_ > 0 && done_ < steps_) {
+        line +=
+            fmt::format(" {:.0f} s left", seconds * static_cast<double>(steps_ - done_) / static_cast<double>(done_));
+    }
+    drawn_width_ = std::max(drawn_width_, line.size());
+    line.resize(drawn_width_, ' ');
+    streams_.errors << '\r' << line << std::flush;
+}
+
+void Console::erase_bar() {
+    if (drawn_width_ > 0) streams_.errors << '\r' << std::string(drawn_width_, ' ') << '\r' << std::flush;
+    drawn_width_ = 0;
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,122 @@
+#include "cli/options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace supple::cli {
+namespace fs = std::filesystem;
+namespace {
+
+using Values = std::span<const std::string>;
+
+// Remembers the path in `all`.
+fs::path take_path(const std::string& text, Paths& all) {
+    if (text.empty()) throw UsageError("The path is empty.");
+    return all.emplace_back(std::u8string(text.begin(), text.end()));
+}
+
+bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
+
+std::string with_values(const std::string& name, const Option& option) {
+    return is_positional(option) || option.value_names.empty() ? name : name + " " + option.value_names;
+}
+
+std::string spelling(const Option& option) {
+    const size_t comma = option.names.find(',');
+    if (comma == std::string::npos) return with_values(option.names, option);
+    return with_values(fmt::format("{}, {}", option.names.substr(0, comma), option.names.substr(comma + 1)), option);
+}
+
+}  // namespace
+
+Option& Option::required() {
+    is_required = true;
+    return *this;
+}
+
+Option& Option::excludes(std::string other) {
+    excluded.push_back(std::move(other));
+    return *this;
+}
+
+Option& Options::add(Option option) { return options_.emplace_back(std::move(option)); }
+
+Option& Options::flag(std::string names, bool& target, std::string help) {
+    return add({std::move(names), "", std::move(help), 0, [&target](Values) { target = true; }});
+}
+
+Option& Options::text(std::string names, std::string value_name, std::string& target, std::string help) {
+    const auto keep = [](const std::string& text) { return text; };
+    return value(std::move(names), std::move(value_name), target, keep, std::move(help));
+}
+
+Option& Options::input(std::string names, std::string value_name, fs::path& target, std::string help) {
+    const auto take = [this](const std::string& text) { return take_path(text, inputs_); };
+    return value(std::move(names), std::move(value_name), target, take, std::move(help));
+}
+
+Option& Options::output(std::string names, std::string value_name, fs::path& target, std::string help) {
+    const auto take = [this](const std::string& text) { return take_path(text, outputs_); };
+    return value(std::move(names), std::move(value_name), target, take, std::move(help));
+}
+
+Option& Options::input_pairs(std::string names, std::string value_names,
+                             std::vector<std::pair<fs::path, fs::path>>& target, std::string help) {
+    const auto take = [this, &target](Values values) {
+        target.emplace_back(take_path(values[0], inputs_), take_path(values[1], inputs_));
+    };
+    Option& option = add({std::move(names), std::move(value_names), std::move(help), 2, take});
+    option.repeats = true;
+    return option;
+}
+
+Option& Options::frames(FrameRange& target) {
+    return value("--frames", "A:B", target, parse_frames, "Only these frames, counted from 0, both ends included");
+}
+
+Option& Options::frames_per_second(double& target) {
+    return value("--fps", "RATE", target, parse_frames_per_second,
+                 "Frames a second, where a file has none or the wrong one");
+}
+
+Option& Options::units(double& metres_per_unit, std::string help) {
+    return value("--units", "UNIT", metres_per_unit, parse_metres_per_unit, std::move(help));
+}
+
+void Options::refuse_overwriting_inputs() const {
+    for (const fs::path& output : outputs_) {
+        // Missing folders are created on writing, so new/../in.abc names in.abc.
+        std::error_code ignored;
+        const fs::path resolved = fs::weakly_canonical(fs::absolute(output, ignored), ignored);
+        for (const fs::path& input : inputs_) {
+            if (!fs::equivalent(resolved, input, ignored)) continue;
+            throw UsageError(fmt::format("the output {} is also an input\n  Write to another file.", to_text(output)));
+        }
+    }
+}
+
+std::string Options::usage() const {
+    std::string text;
+    for (const Option& option : options_) {
+        const std::string shortest = with_values(option.names.substr(0, option.names.find(',')), option);
+        if (option.is_required) text += shortest + " ";
+        if (!option.is_required && is_positional(option)) text += "[" + shortest + "] ";
+    }
+    return text + "[options]";
+}
+
+std::string Options::help() const {
+    size_t width = 0;
+    for (const Option& option : options_) width = std::max(width, spelling(option).size());
+    std::string text;
+    for (const Option& option : options_) {
+        text += fmt::format("  {:<{}}  {}{}\n", spelling(option), width, option.help,
+                            option.repeats ? " (may repeat)" : "");
+    }
+    return text;
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,87 @@
+// The one file that includes CLI11, which is slow to compile.
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/text.h"
+#include "cli/options.h"
+
+namespace supple::cli {
+namespace {
+
+std::string long_name(const Option& option) { return option.names.substr(option.names.find(',') + 1); }
+
+CLI::Option* declare(CLI::App& parser, const Option& option) {
+    if (option.value_count == 0) return parser.add_flag(option.names)->disable_flag_override();
+    return parser.add_option(option.names)
+        ->type_size(option.value_count)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void take_values(const Option& option, std::span<const std::string> values) {
+    const std::string name = long_name(option);
+    const auto count = static_cast<size_t>(option.value_count);
+    const auto is_option = [](const std::string& value) { return value.starts_with("--") || value == "-o"; };
+    if (values.size() % count != 0 || std::ranges::any_of(values, is_option)) {
+        throw UsageError(fmt::format("{} must be followed by {}", name, option.value_names));
+    }
+    if (values.size() > count && !option.repeats) throw UsageError(fmt::format("{} is given more than once", name));
+    for (size_t first = 0; first < values.size(); first += count) {
+        try {
+            option.take(values.subspan(first, count));
+        } catch (const UsageError& error) {
+            throw UsageError(fmt::format("{} cannot be \"{}\"\n  {}", name, printable(values[first]), error.what()));
+        }
+    }
+}
+
+void check_presence(const Option& option, const CLI::App& parser) {
+    const std::string name = long_name(option);
+    const bool given = parser.count(name) > 0;
+    if (!given && option.is_required) throw UsageError(fmt::format("{} is required\n  {}.", name, option.help));
+    for (const std::string& other : option.excluded) {
+        if (given && parser.count(other) > 0) throw UsageError(fmt::format("give {} or {}, not both", name, other));
+    }
+}
+
+}  // namespace
+
+void Options::parse(std::span<const std::string> arguments) {
+    CLI::App parser;
+    parser.set_help_flag();
+    parser.allow_extras()->allow_windows_style_options(false);
+    std::vector<const CLI::Option*> parsed;
+    parsed.reserve(options_.size());
+    for (const Option& option : options_) parsed.push_back(declare(parser, option));
+    try {
+        parser.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    } catch (const CLI::ParseError& error) {
+        // CLI11's words for a missing value start with the option's name.
+        for (const Option& option : options_) {
+            if (!std::string_view(error.what()).starts_with(long_name(option) + ":")) continue;
+            throw UsageError(fmt::format("{} must be followed by {}", long_name(option), option.value_names));
+        }
+        throw UsageError(error.what());
+    }
+
+    for (size_t index = 0; index < options_.size(); ++index) {
+        const Option& option = options_[index];
+        if (parsed[index]->count() == 0) continue;
+        if (option.value_count == 0) {
+            option.take({});
+        } else {
+            take_values(option, parsed[index]->results());
+        }
+    }
+    for (const std::string& extra : parser.remaining()) {
+        if (extra == "--") continue;
+        const char* problem = extra.starts_with('-') ? "unknown option" : "unexpected argument";
+        throw UsageError(fmt::format("{} {}", problem, printable(extra)));
+    }
+    for (const Option& option : options_) check_presence(option, parser);
+    refuse_overwriting_inputs();
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,118 @@
+#include "cli/program.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+#include <ostream>
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/text.h"
+
+namespace supple::cli {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+constexpr int kSuccess = 0, kFailure = 1, kWrongUsage = 2;
+constexpr size_t kMostThreads = 4096;
+
+bool has_flag(const Arguments& arguments, std::string_view flag) {
+    const auto end = std::ranges::find(arguments, "--");
+    return std::find(arguments.begin(), end, flag) != end;
+}
+
+// Removes and returns the first argument that is neither an option nor the value of --threads.
+std::string take_word(Arguments& arguments) {
+    for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
+        if (argument->starts_with('-') || (argument != arguments.begin() && argument[-1] == "--threads")) continue;
+        std::string word = std::move(*argument);
+        arguments.erase(argument);
+        return word;
+    }
+    return "";
+}
+
+std::string program_help(std::span<const CommandEntry> commands) {
+    std::string text =
+        "Supple learns a character's costly deformation from examples, and replays it in microseconds.\n\n"
+        "Usage: supple COMMAND [options]\n\n";
+    for (const CommandEntry& command : commands) text += fmt::format("  {:<9} {}\n", command.name, command.summary);
+    return text + "\n`supple COMMAND --help` shows a command's options and examples; `supple --version`, the version.";
+}
+
+std::string command_help(const CommandEntry& command, const Options& options) {
+    std::string text = fmt::format("{}.\n\nUsage: supple {} {}\n\n{}\nExamples:", command.summary, command.name,
+                                   options.usage(), options.help());
+    for (const std::string_view example : command.examples) text += fmt::format("\n  {}", example);
+    return text;
+}
+
+Json show_help(const std::string& text, Console& console) {
+    console.print(text);
+    return Json::object({{"help", text}});
+}
+
+Json run_command(const CommandEntry& entry, const Arguments& arguments, bool wants_help, Console& console) {
+    const std::unique_ptr<Command> command = entry.create();
+    Options options;
+    command->declare(options);
+    bool handled_already = false;
+    uint64_t threads = 0;
+    options.flag("--json", handled_already, "Print one JSON object instead of text");
+    options.value("--threads", "N", threads, parse_whole_number, "Use at most N threads (default: one a core)");
+    options.flag("-h,--help", handled_already, "Show this help");
+    if (wants_help) return show_help(command_help(entry, options), console);
+
+    try {
+        options.parse(arguments);
+        limit_threads(std::min<uint64_t>(threads, kMostThreads));
+        return command->run(console);
+    } catch (const UsageError& error) {
+        throw UsageError(fmt::format("{}\n  See `supple {} --help`.", error.what(), entry.name));
+    }
+}
+
+Json dispatch(Arguments arguments, std::span<const CommandEntry> commands, Console& console) {
+    if (has_flag(arguments, "--version")) {
+        console.print("supple " SUPPLE_VERSION);
+        return Json::object({{"version", SUPPLE_VERSION}});
+    }
+    std::string name = take_word(arguments);
+    const bool wants_help = name == "help" || has_flag(arguments, "--help") || has_flag(arguments, "-h");
+    if (name == "help") name = take_word(arguments);
+    if (name.empty() && wants_help) return show_help(program_help(commands), console);
+
+    const auto entry = std::ranges::find(commands, name, &CommandEntry::name);
+    if (entry != commands.end()) return run_command(*entry, arguments, wants_help, console);
+    std::string names;
+    for (const CommandEntry& command : commands) names += fmt::format("{}{}", names.empty() ? "" : ", ", command.name);
+    throw UsageError(fmt::format("{}\n  The commands are {}.\n  See `supple --help`.",
+                                 name.empty() ? "no command is given" : "unknown command " + printable(name), names));
+}
+
+}  // namespace
+
+int run_program(std::vector<std::string> arguments, const Streams& streams, std::span<const CommandEntry> commands) {
+    Console console(streams, has_flag(arguments, "--json"));
+    try {
+        console.succeed(dispatch(std::move(arguments), commands, console));
+        if (streams.out) return kSuccess;
+        console.fail("file_unwritable", "standard output cannot be written");
+    } catch (const UsageError& error) {
+        console.fail("usage", error.what());
+        return kWrongUsage;
+    } catch (const Error& error) {
+        console.fail(error.code(), error.what());
+    } catch (const std::bad_alloc&) {
+        console.fail("out_of_memory", "there is not enough memory\n  Free some, or use fewer threads or frames.");
+    } catch (const std::exception& error) {
+        console.fail("internal_error", fmt::format("{}\n  This is a fault in Supple; please report it.", error.what()));
+    } catch (...) {
+        console.fail("internal_error", "an unknown exception\n  This is a fault in Supple; please report it.");
+    }
+    return kFailure;
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "scene/frame_range.h"
+
+// Options' values as people type them. Each parser throws UsageError, with a sentence that says what to type.
+namespace supple::cli {
+
+// The command line is wrong, whatever the files hold: exit code 2.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// "10:19", "10:" or ":19".
+FrameRange parse_frames(std::string_view text);
+// "1MB" (1,000,000 bytes), "300kB", "0.5 MB", "2MiB" or "250000".
+size_t parse_bytes(std::string_view text);
+// "0.5mm" or "0.02 in". The unit is required.
+double parse_length_mm(std::string_view text);
+// "cm", "metres" or "ft".
+double parse_metres_per_unit(std::string_view text);
+// "24", "29.97" or "30000/1001".
+double parse_frames_per_second(std::string_view text);
+// "1.5", "-0.25" or "2s".
+double parse_seconds(std::string_view text);
+uint64_t parse_whole_number(std::string_view text);
+// A whole number from 1 up.
+size_t parse_count(std::string_view text);
+
+// Such as "998.4 kB".
+std::string format_bytes(uint64_t bytes);
+
+}  // namespace supple::cli
