@@ -32,6 +32,11 @@ struct Character {
 
 // `metres_per_unit` replaces what the first file says, without moving a vertex; 0 keeps it. Throws Error.
 Character read_character(const std::vector<std::filesystem::path>& files, double metres_per_unit = 0);
+// The same from scenes that are already read.
+Character join_scenes(const std::vector<std::shared_ptr<const Scene>>& scenes);
+
+// What the reader of a file repaired or left out.
+void add_warnings(const Scene& scene, Findings& findings);
 
 // One take of an animation file, played on a character. Throws Error.
 class Motion {

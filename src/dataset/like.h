@@ -8,7 +8,7 @@
 namespace supple {
 
 // Finds the units, axes and vertex order of a cache, so that a bake can be written like it: see map_to_cache.
-// The cache may show another animation than `motion`, if the character stands in it much as it does at rest.
+// The cache must start as `motion` does, or at the rest pose; it may be of any length.
 // Throws Error.
 CacheMapping map_like(const Character& character, const Motion& motion, const Cache& cache,
                       const std::filesystem::path& cache_file, Findings& findings);

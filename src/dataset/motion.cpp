@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dataset/character.h"
+#include "dataset/wording.h"
+#include "formats/scene_file.h"
+#include "scene/animation.h"
+
+namespace supple {
+namespace {
+
+std::shared_ptr<const Scene> find_or_read(const Character& character, const std::filesystem::path& file,
+                                          Findings& findings) {
+    for (const CharacterPart& part : character.parts) {
+        std::error_code ignored;
+        if (std::filesystem::equivalent(part.scene->file, file, ignored)) return part.scene;
+    }
+    auto scene = std::make_shared<const Scene>(read_scene(file));
+    add_warnings(*scene, findings);
+    return scene;
+}
+
+template <class Value>
+void place(const std::vector<Value>& values, const std::vector<int>& places, std::vector<Value>& joined) {
+    for (size_t index = 0; index < places.size(); ++index) {
+        if (places[index] >= 0) joined[static_cast<size_t>(places[index])] = values[index];
+    }
+}
+
+}  // namespace
+
+Motion::Motion(const Character& character, const std::filesystem::path& file, const std::string& take,
+               double frames_per_second)
+    : file_(file),
+      parts_(character.parts),
+      bone_count_(character.rig.bones.size()),
+      curve_count_(character.rig.curves.size()) {
+    const std::shared_ptr<const Scene> animated = find_or_read(character, file, findings_);
+    for (const CharacterPart& part : parts_) {
+        animations_.push_back(
+            std::make_shared<const Animation>(part.scene, animated, AnimationOptions{take, frames_per_second}));
+        const auto report = [&](const char* code, const char* what, const std::vector<std::string>& names) {
+            if (names.empty()) return;
+            findings_.push_back({code, Severity::kWarning,
+                                 fmt::format("{} lacks {}: {} of {}", to_text(file), what, list_some(names),
+                                             to_text(part.scene->file))});
+        };
+        report("missing_bones", "bones, which follow their parents", animations_.back()->missing_bones());
+        report("missing_curves", "curves, which stay at rest", animations_.back()->missing_curves());
+    }
+}
+
+size_t Motion::frame_count() const { return animations_[0]->frame_count(); }
+double Motion::frames_per_second() const { return animations_[0]->frames_per_second(); }
+double Motion::seconds_of(size_t frame) const { return animations_[0]->seconds_of(frame); }
+
+Pose Motion::pose_at(double seconds) const {
+    if (parts_.size() == 1) return animations_[0]->pose_at(seconds);
+    Pose joined{std::vector<SkinningMatrix>(bone_count_), std::vector<float>(curve_count_)};
+    for (size_t index = 0; index < parts_.size(); ++index) {
+        Pose pose = animations_[index]->pose_at(seconds);
+        align(parts_[index].alignment, pose.skinning);
+        place(pose.skinning, parts_[index].bones, joined.skinning);
+        place(pose.curves, parts_[index].curves, joined.curves);
+    }
+    return joined;
+}
+
+}  // namespace supple
