@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include "cli/dataset_options.h"
+#include "cli/measure_report.h"
+#include "measure/player.h"
+
+namespace supple::cli {
+namespace {
+
+class Eval final : public Command {
+public:
+    void declare(Options& options) override {
+        options.input("MODEL", "", model_, "The .supple file to score").required();
+        declare_dataset_options(options, source_);
+    }
+
+    Json run(Console& console) override {
+        const Dataset data = open_dataset(source_, console);
+        const Player player(model_, data.rig());
+        Findings findings = data.findings();
+        findings.insert(findings.end(), player.findings().begin(), player.findings().end());
+        const Json reported = report_findings(findings, console);
+
+        const Deformer model = [&](const Pose& pose, std::span<Point> out) { player.deform(pose, out); };
+        const std::vector<ErrorFigures> errors = measure_errors(data, {skinning_alone(data.rig()), model}, console);
+        console.print(fmt::format("{} ({}) on {} frames of {} vertices", to_text(model_),
+                                  format_bytes(player.byte_count()), data.frame_count(), data.rig().rest.size()));
+        console.print(error_table(errors[0], errors[1]));
+        return Json::object({{"model", to_json(errors[1])},
+                             {"skinning", to_json(errors[0])},
+                             {"frames", data.frame_count()},
+                             {"vertices", data.rig().rest.size()},
+                             {"bytes", player.byte_count()},
+                             {"findings", reported}});
+    }
+
+private:
+    std::filesystem::path model_;
+    DatasetSource source_;
+};
+
+}  // namespace
+
+CommandEntry eval_command() {
+    return {"eval",
+            "Measure how far a model, and skinning alone, are from a cache",
+            {"supple eval hero.supple --rig hero.fbx --clip walk.fbx walk.abc",
+             "supple eval hero.supple --rig hero.fbx --clip rom.fbx rom.abc --frames 320:399 --json"},
+            create<Eval>};
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,191 @@
+#include "measure/player.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+#include <unordered_map>
+#include <utility>
+
+#include "base/file.h"
+#include "dataset/fingerprint.h"
+#include "dataset/wording.h"
+#include "scene/skinning.h"
+
+namespace supple {
+namespace {
+
+constexpr uint64_t kMaxModelBytes = uint64_t{4} << 30;
+constexpr size_t kHeadBytes = 4096;
+constexpr const char* kUseTheSameRig = "Give the rig that the model was trained on, or train again on this one.";
+
+std::span<const std::byte> bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
+
+void check_loaded(supple_status status, const std::string& name) {
+    switch (status) {
+        case SUPPLE_OK:
+            return;
+        case SUPPLE_ERROR_MEMORY:
+            throw std::bad_alloc();
+        case SUPPLE_ERROR_DAMAGED:
+            throw Error("model_damaged", name + " is damaged", "It was cut short or altered after it was written.",
+                        "Copy it again as a binary file, or train it again.");
+        case SUPPLE_ERROR_TOO_NEW:
+            throw Error("model_too_new", name + " needs a later version of Supple", "",
+                        "Update Supple, or train the model again with this version.");
+        default:
+            throw Error("not_a_model", name + " is not a Supple model", "It does not begin as a .supple file does.",
+                        "Give the file that `supple train` wrote.");
+    }
+}
+
+// A cache given by mistake may be larger than memory, so the first bytes are judged alone.
+std::string read_model_file(const std::filesystem::path& path) {
+    const InputFile file(path);
+    std::string bytes(std::min<uint64_t>(file.size(), kHeadBytes), '\0');
+    file.read_at(0, bytes.data(), bytes.size());
+    if (runtime::Model().load(bytes_of(bytes)) == SUPPLE_ERROR_NOT_A_MODEL) {
+        check_loaded(SUPPLE_ERROR_NOT_A_MODEL, to_text(path));
+    }
+    if (file.size() > kMaxModelBytes) check_loaded(SUPPLE_ERROR_DAMAGED, to_text(path));
+    return read_file(path);
+}
+
+template <class Named, class NameOf>
+std::vector<size_t> match_names(const std::vector<Named>& items, uint32_t count, NameOf name_of, const char* kind,
+                                const std::string& model_name) {
+    std::unordered_map<std::string_view, size_t> indices;
+    for (size_t index = 0; index < items.size(); ++index) indices.emplace(items[index].name, index);
+    std::vector<size_t> matched;
+    std::vector<std::string> missing;
+    for (uint32_t index = 0; index < count; ++index) {
+        const auto found = indices.find(name_of(index));
+        if (found == indices.end()) {
+            missing.push_back(fmt::format("'{}'", name_of(index)));
+        } else {
+            matched.push_back(found->second);
+        }
+    }
+    if (missing.empty()) return matched;
+    throw Error("rig_mismatch", fmt::format("{} reads {} that the rig lacks", model_name, kind),
+                fmt::format("Missing: {}.", list_some(missing)), kUseTheSameRig);
+}
+
+// How far a mesh of the rig is the one that was trained on; each level includes those before.
+enum class Likeness : uint8_t { kNone, kVertexCount, kTopology, kSkin };
+
+Likeness likeness(const Rig& rig, const Mesh& mesh, const supple_mesh& trained) {
+    if (mesh.vertex_count != trained.vertex_count) return Likeness::kNone;
+    if (topology_fingerprint(mesh) != trained.topology_fingerprint) return Likeness::kVertexCount;
+    return skin_fingerprint(rig, mesh) == trained.skin_fingerprint ? Likeness::kSkin : Likeness::kTopology;
+}
+
+std::string difference(Likeness level, const Mesh& mesh, const supple_mesh& trained) {
+    if (level == Likeness::kNone) {
+        return fmt::format("Mesh '{}' has {} vertices, and the model's '{}' has {}.", mesh.name, mesh.vertex_count,
+                           trained.name, trained.vertex_count);
+    }
+    return fmt::format("Mesh '{}' has other {} than the model's '{}'.", mesh.name,
+                       level == Likeness::kTopology ? "skin weights" : "polygons or another vertex order",
+                       trained.name);
+}
+
+}  // namespace
+
+supple_pose view_of(const Pose& pose) {
+    return runtime::make_pose({reinterpret_cast<const float*>(pose.skinning.data()), pose.skinning.size() * 12},
+                              SUPPLE_MATRIX_COLUMNS_3X4, pose.curves);
+}
+
+Player::Player(const std::filesystem::path& file, const Rig& rig) : Player(read_model_file(file), to_text(file), rig) {}
+
+Player::Player(std::string_view bytes, std::string name, const Rig& rig)
+    : rig_(&rig), name_(std::move(name)), byte_count_(bytes.size()) {
+    check_loaded(model_.load(bytes_of(bytes)), name_);
+    if (model_.has_state() || model_.delta_stage() != SUPPLE_STAGE_BEFORE_SKINNING) {
+        check_loaded(SUPPLE_ERROR_TOO_NEW, name_);
+    }
+    const auto bone_name = [&](uint32_t bone) { return model_.bone_name(bone); };
+    const auto curve_name = [&](uint32_t curve) { return model_.curve_name(curve); };
+    bones_ = match_names(rig.bones, model_.bone_count(), bone_name, "bones", name_);
+    curves_ = match_names(rig.curves, model_.curve_count(), curve_name, "curves", name_);
+    match_meshes();
+
+    const supple_description trained = model_.description();
+    to_model_ = alignment_between(rig.space, {trained.metres_per_unit, static_cast<Axis>(trained.right),
+                                              static_cast<Axis>(trained.up), static_cast<Axis>(trained.front)});
+    if (to_model_ == Alignment{}) return;
+    // The model cannot tell a rig exported in other units from one whose units were restated for training.
+    const bool rescaled = to_model_.scale != 1;
+    findings_.push_back(make_finding(
+        rescaled ? Severity::kWarning : Severity::kInfo, "model_space",
+        fmt::format("{} was trained in other units or axes: the rig's (x, y, z) is read as {}", name_,
+                    to_text(to_model_)),
+        "", rescaled ? "If it was trained on this very file with --units, pass the same --units here." : ""));
+}
+
+void Player::match_meshes() {
+    const std::vector<Mesh>& meshes = rig_->meshes;
+    const std::string problem = name_ + " was trained on another rig";
+    if (meshes.size() != model_.mesh_count()) {
+        throw Error("rig_mismatch", problem,
+                    fmt::format("The model has {} meshes with {} vertices, and the rig {} with {}.",
+                                model_.mesh_count(), model_.vertex_count(), meshes.size(), rig_->rest.size()),
+                    kUseTheSameRig);
+    }
+    std::vector<bool> taken(meshes.size());
+    for (uint32_t index = 0; index < meshes.size(); ++index) {
+        const supple_mesh trained = model_.mesh(index);
+        // Meshes may be renamed or reordered. Among identical ones, the name decides, then the order.
+        size_t best = meshes.size();
+        std::pair<Likeness, bool> best_score;
+        for (size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+            if (taken[mesh]) continue;
+            const std::pair score(likeness(*rig_, meshes[mesh], trained), meshes[mesh].name == trained.name);
+            if (best != meshes.size() && score <= best_score) continue;
+            best = mesh;
+            best_score = score;
+            if (score == std::pair(Likeness::kSkin, true)) break;
+        }
+        if (best_score.first != Likeness::kSkin) {
+            throw Error("rig_mismatch", problem, difference(best_score.first, meshes[best], trained), kUseTheSameRig);
+        }
+        taken[best] = true;
+        meshes_.push_back(best);
+        same_order_ = same_order_ && meshes[best].first_vertex == trained.first_vertex;
+    }
+}
+
+Pose Player::to_model(const Pose& pose) const {
+    Pose converted;
+    converted.skinning.reserve(bones_.size());
+    converted.curves.reserve(curves_.size());
+    for (const size_t bone : bones_) converted.skinning.push_back(pose.skinning[bone]);
+    for (const size_t curve : curves_) converted.curves.push_back(pose.curves[curve]);
+    align(to_model_, converted.skinning);
+    return converted;
+}
+
+void Player::deltas(const Pose& pose, std::span<Point> out) const {
+    runtime::Instance instance;
+    check_loaded(instance.create(model_), name_);
+    std::vector<Point> reordered(same_order_ ? 0 : model_.vertex_count());
+    const supple_status status = instance.evaluate(view_of(to_model(pose)), same_order_ ? out : std::span(reordered));
+    if (status != SUPPLE_OK) {
+        throw Error("model_failed", fmt::format("{} cannot play a pose: {}", name_, supple_status_text(status)), "",
+                    "Check the animation for bones with extreme scales or positions.");
+    }
+    for (uint32_t index = 0; index < meshes_.size() && !same_order_; ++index) {
+        const Mesh& mesh = rig_->meshes[meshes_[index]];
+        std::copy_n(reordered.data() + model_.mesh(index).first_vertex, mesh.vertex_count,
+                    out.data() + mesh.first_vertex);
+    }
+    align(inverse(to_model_), out);
+}
+
+void Player::deform(const Pose& pose, std::span<Point> out) const {
+    deltas(pose, out);
+    supple::deform(*rig_, pose, out, out);
+}
+
+}  // namespace supple

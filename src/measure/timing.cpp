@@ -1,0 +1,125 @@
+#include "measure/timing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <glm/ext/matrix_transform.hpp>
+#include <random>
+
+#include "dataset/samples.h"
+
+namespace supple {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t kLeastFrames = 5;
+constexpr size_t kMostFrames = 20'000;
+constexpr auto kDuration = std::chrono::milliseconds(300);
+// Beyond any processor's cache. More characters than fit take turns at the buffers.
+constexpr size_t kBufferBytes = 256'000'000;
+
+void require(supple_status status) {
+    if (status == SUPPLE_OK) return;
+    throw Error("model_failed", fmt::format("the runtime refused a call: {}", supple_status_text(status)), "", "");
+}
+
+// Calls work(frame, character), and returns the median time of a call. The first frame only warms the caches.
+template <class Work>
+double median_us(size_t characters, Work work) {
+    std::vector<double> times;
+    const auto begun = Clock::now();
+    for (size_t frame = 0; frame <= kLeastFrames || (frame < kMostFrames && Clock::now() - begun < kDuration);
+         ++frame) {
+        const auto start = Clock::now();
+        for (size_t character = 0; character < characters; ++character) work(frame, character);
+        const std::chrono::duration<double, std::micro> taken = Clock::now() - start;
+        if (frame > 0) times.push_back(taken.count() / static_cast<double>(characters));
+    }
+    return median(std::move(times));
+}
+
+// The same number of influences for every vertex, as supple_skin takes them.
+struct PaddedSkin {
+    uint32_t influences = 0;
+    std::vector<uint16_t> bones;
+    std::vector<float> weights;
+};
+
+PaddedSkin pad(const Rig& rig) {
+    if (rig.bones.size() > UINT16_MAX) {
+        throw Error("too_many_bones", fmt::format("the rig has {} bones, and skinning takes 65535", rig.bones.size()),
+                    "", "Export only the joints that the skin uses.");
+    }
+    const Skin& skin = rig.skin;
+    PaddedSkin padded;
+    for (size_t vertex = 0; vertex < rig.rest.size(); ++vertex) {
+        padded.influences = std::max(padded.influences, skin.starts[vertex + 1] - skin.starts[vertex]);
+    }
+    padded.bones.resize(rig.rest.size() * padded.influences);
+    padded.weights.resize(padded.bones.size());
+    for (size_t vertex = 0; vertex < rig.rest.size(); ++vertex) {
+        size_t slot = vertex * padded.influences;
+        for (uint32_t entry = skin.starts[vertex]; entry < skin.starts[vertex + 1]; ++entry, ++slot) {
+            padded.bones[slot] = static_cast<uint16_t>(skin.influences[entry].bone);
+            padded.weights[slot] = skin.influences[entry].weight;
+        }
+    }
+    return padded;
+}
+
+}  // namespace
+
+Timing time_model(const Player& player, const std::vector<Pose>& poses, size_t instances) {
+    const Rig& rig = player.rig();
+    std::vector<Pose> model_poses;
+    model_poses.reserve(poses.size());
+    for (const Pose& pose : poses) model_poses.push_back(player.to_model(pose));
+    const size_t spacing = std::max<size_t>(poses.size() / instances, 1);
+    const auto pose_of = [&](size_t frame, size_t character) { return (frame + character * spacing) % poses.size(); };
+
+    std::vector<runtime::Instance> crowd(instances);
+    for (runtime::Instance& instance : crowd) require(instance.create(player.model()));
+    const size_t buffers = std::clamp<size_t>(kBufferBytes / (rig.rest.size() * sizeof(Point)), 1, instances);
+    std::vector<std::vector<Point>> deltas(buffers, std::vector<Point>(rig.rest.size()));
+
+    Timing timing;
+    timing.deform_us = median_us(instances, [&](size_t frame, size_t character) {
+        const supple_pose pose = view_of(model_poses[pose_of(frame, character)]);
+        require(crowd[character].evaluate(pose, std::span(deltas[character % buffers])));
+    });
+
+    const PaddedSkin skin = pad(rig);
+    std::vector<std::vector<Point>> positions = deltas;
+    timing.influences = skin.influences;
+    timing.skin_us = median_us(instances, [&](size_t frame, size_t character) {
+        require(runtime::skin<Point>(view_of(poses[pose_of(frame, character)]), skin.bones, skin.weights, rig.rest,
+                                     deltas[character % buffers], positions[character % buffers]));
+    });
+    return timing;
+}
+
+std::vector<Pose> plausible_poses(const Rig& rig, size_t count, uint32_t seed) {
+    // The standard's distributions differ between libraries.
+    std::mt19937 random(seed);
+    const auto uniform = [&] { return static_cast<double>(random()) / std::mt19937::max(); };
+    std::vector<Pose> poses(count);
+    for (Pose& pose : poses) {
+        std::vector<Matrix> matrices;
+        for (const Bone& bone : rig.bones) {
+            const bool invertible = glm::determinant(bone.inverse_bind) != 0;
+            const glm::dvec3 joint = invertible ? glm::dvec3(glm::inverse(bone.inverse_bind)[3]) : glm::dvec3(0);
+            const glm::dvec3 axis{uniform() - 0.5, uniform() - 0.5, uniform() - 0.5};
+            Matrix matrix = glm::translate(bone.parent < 0 ? Matrix(1) : matrices[bone.parent], joint);
+            matrix = glm::translate(glm::rotate(matrix, glm::radians(35 * uniform()), axis), -joint);
+            matrices.push_back(matrix);
+            pose.skinning.emplace_back(glm::mat4(matrix));
+        }
+        pose.curves.resize(rig.curves.size());
+        for (float& curve : pose.curves) curve = static_cast<float>(uniform());
+    }
+    return poses;
+}
+
+}  // namespace supple
