@@ -27,7 +27,7 @@ struct Extrapolation {
 
 // One number over time.
 struct Keys {
-    // Never falling. Shared, as the curves of a baked take all have the same. May be null with fewer than two values.
+    // Never falling. Shared, as the curves of a baked take all have the same. Ignored, and may be null, with one value.
     std::shared_ptr<const std::vector<double>> seconds;
     std::vector<float> values;
     std::vector<Segment> segments;  // one fewer than values, or empty when all are linear

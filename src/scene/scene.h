@@ -31,6 +31,7 @@ struct Scene {
     Rig rig;
     std::vector<Node> nodes;
     std::vector<uint32_t> bone_nodes;  // the node that moves each of the rig's bones
+    std::vector<uint32_t> mesh_nodes;  // the node of each of its meshes
     std::vector<SceneCurve> curves;    // the rig's curves in their order, then any that drive no mesh of this file
     std::vector<Take> takes;
     size_t default_take = 0;

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "scene/math.h"
+
 namespace supple {
 
 enum class Axis : uint8_t { kPlusX, kMinusX, kPlusY, kMinusY, kPlusZ, kMinusZ };
@@ -13,5 +15,8 @@ struct Space {
     Axis up = Axis::kPlusY;
     Axis front = Axis::kPlusZ;
 };
+
+// Takes a point in the units and axes of `from` to the same place in those of `to`.
+Matrix change_of_space(const Space& from, const Space& to);
 
 }  // namespace supple

@@ -2,10 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "scene/keys.h"
+#include "scene/node.h"
 
 namespace supple {
 
@@ -33,5 +35,9 @@ struct Take {
     double start_seconds = 0, stop_seconds = 0;
     std::vector<Layer> layers;  // each applies on top of those before
 };
+
+// Changes the stored placements of `nodes` and the stored values of a scene's curves to those of `take` at a time.
+void apply_take(const Take& take, double seconds, std::span<const Node> nodes, std::span<Placement> placements,
+                std::span<double> curves);
 
 }  // namespace supple

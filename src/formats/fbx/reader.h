@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "scene/scene.h"
+
+namespace supple {
+
+// Reads the bytes of a binary or text FBX 7.x file, which is safe on any bytes. `path` names it. Throws Error.
+Scene read_fbx(const std::filesystem::path& path, std::string bytes);
+
+}  // namespace supple

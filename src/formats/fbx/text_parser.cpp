@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "formats/fbx/document.h"
+#include "scene/names.h"
+
+namespace supple::fbx {
+namespace {
+
+template <class Number>
+bool parse_whole(std::string_view word, Number& number) {
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    return error == std::errc() && end == word.data() + word.size();
+}
+
+// Name: value, value { children }, with comments from a semicolon to the end of the line.
+class TextParser {
+public:
+    explicit TextParser(const Document& document) : document_(document), text_(document.bytes()) {}
+
+    Parsed parse() {
+        if (text_.starts_with("\xef\xbb\xbf")) at_ = 3;
+        Parsed parsed;
+        while (peek() != kEnd) {
+            const Record& record = parsed.root.children.emplace_back(read_record(0));
+            if (record.name != "FBXHeaderExtension") continue;
+            // At once, as the grammar of other versions may differ.
+            const int64_t version = document_.integer(document_.child(record, "FBXVersion"));
+            document_.check_version(version);
+            parsed.version = static_cast<int>(version);
+        }
+        if (parsed.root.children.empty()) document_.fail_as_truncated("before its first record");
+        if (parsed.version == 0) document_.fail(0, "there is no FBXHeaderExtension to give the version");
+        return parsed;
+    }
+
+private:
+    static constexpr int kEnd = -1;
+
+    static bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; }
+
+    // The next character that is no blank and in no comment.
+    int peek() {
+        while (at_ < text_.size()) {
+            if (text_[at_] == ';') {
+                at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
+            } else if (is_blank(text_[at_])) {
+                ++at_;
+            } else {
+                return static_cast<uint8_t>(text_[at_]);
+            }
+        }
+        return kEnd;
+    }
+
+    bool accept(char letter) {
+        const bool found = peek() == letter;
+        if (found) ++at_;
+        return found;
+    }
+
+    [[noreturn]] void expected(std::string_view what) {
+        if (peek() == kEnd) document_.fail_as_truncated(fmt::format("where {} should follow", what));
+        const std::string_view found = text_.substr(at_, 40);
+        document_.fail(
+            at_, fmt::format("{} stands where {} should", quote(found.substr(0, found.find_first_of("\r\n"))), what));
+    }
+
+    std::string_view read_word() {
+        peek();
+        const size_t start = at_;
+        while (at_ < text_.size() && !is_blank(text_[at_]) &&
+               std::string_view(",:;{}\"").find(text_[at_]) == std::string_view::npos)
+            ++at_;
+        return text_.substr(start, at_ - start);
+    }
+
+    std::string_view read_until(char close, std::string_view inside) {
+        const size_t start = at_, end = text_.find(close, start);
+        if (end == std::string_view::npos) document_.fail_as_truncated(inside);
+        at_ = end + 1;
+        return text_.substr(start, end - start);
+    }
+
+    bool next_is_value() {
+        if (peek() == '"') return true;
+        const size_t start = at_;
+        const bool is_value = !read_word().empty() && peek() != ':';
+        at_ = start;
+        return is_value;
+    }
+
+    // *3 { a: 1,2,3 }
+    Value read_array() {
+        Value array{.kind = Value::Kind::kTextArray};
+        if (!parse_whole(read_word(), array.integer) || !accept('{')) expected("an array's length and a brace");
+        if (accept('}')) return array;
+        if (read_word() != "a" || !accept(':')) expected("\"a:\"");
+        array.bytes = read_until('}', "inside an array");
+        return array;
+    }
+
+    Value read_value() {
+        if (accept('"')) return {.bytes = read_until('"', "inside a quoted text")};
+        if (accept('*')) return read_array();
+        return parse_word(read_word());
+    }
+
+    Record read_record(int depth) {
+        Record record{.offset = at_};
+        record.name = read_word();
+        if (record.name.empty() || !accept(':')) {
+            if (peek() != kEnd) at_ = record.offset;
+            expected("a name and a colon");
+        }
+        if (depth >= kDeepestRecord) document_.fail(record, fmt::format("is nested more than {} deep", kDeepestRecord));
+        accept(',');  // Embedded files begin with one.
+        while (next_is_value()) {
+            record.values.push_back(read_value());
+            if (!accept(',')) break;
+        }
+        document_.spend(record.offset, sizeof(Record) + record.values.size() * sizeof(Value));
+        if (accept('{')) {
+            while (!accept('}')) record.children.push_back(read_record(depth + 1));
+        } else if (depth == 0 && peek() == kEnd) {
+            expected("a brace");
+        }
+        return record;
+    }
+
+    const Document& document_;
+    std::string_view text_;
+    size_t at_ = 0;
+};
+
+}  // namespace
+
+Value parse_word(std::string_view word) {
+    const std::string_view digits = word.starts_with('+') ? word.substr(1) : word;
+    Value value{.kind = Value::Kind::kInteger};
+    if (parse_whole(digits, value.integer)) {
+        value.real = static_cast<double>(value.integer);
+        return value;
+    }
+    value.kind = Value::Kind::kReal;
+    return parse_whole(digits, value.real) ? value : Value{.bytes = word};
+}
+
+Parsed parse_text(const Document& document) { return TextParser(document).parse(); }
+
+}  // namespace supple::fbx
