@@ -1,0 +1,88 @@
+#include "runtime/kernels.h"
+#include "runtime/model.h"
+#include "runtime/sized_struct.h"
+
+using namespace supple::runtime;
+
+const char* supple_status_text(supple_status status) {
+    switch (status) {
+        case SUPPLE_OK:
+            return "No error.";
+        case SUPPLE_ERROR_ARGUMENT:
+            return "An argument is null, or a count, stride, size or value does not fit.";
+        case SUPPLE_ERROR_MEMORY:
+            return "Out of memory.";
+        case SUPPLE_ERROR_NOT_A_MODEL:
+            return "This is not a Supple model.";
+        case SUPPLE_ERROR_DAMAGED:
+            return "The model is cut short or altered.";
+        case SUPPLE_ERROR_TOO_NEW:
+            return "The model needs a later version of the Supple runtime.";
+        case SUPPLE_ERROR_POSE:
+            return "A matrix or curve of the pose is not finite.";
+    }
+    return "Unknown status.";
+}
+
+const char* supple_instruction_set(void) { return best_kernels().name; }
+
+supple_stage supple_delta_stage(const supple_model* model) {
+    return model != nullptr ? static_cast<supple_stage>(model->file.info[0].stage) : SUPPLE_STAGE_BEFORE_SKINNING;
+}
+
+int supple_has_state(const supple_model* model) { return model != nullptr && model->file.info[0].steps_per_second > 0; }
+
+uint32_t supple_vertex_count(const supple_model* model) {
+    return model != nullptr ? model->file.info[0].vertex_count : 0;
+}
+
+uint32_t supple_bone_count(const supple_model* model) {
+    return model != nullptr ? static_cast<uint32_t>(model->file.bones.size()) : 0;
+}
+
+uint32_t supple_curve_count(const supple_model* model) {
+    return model != nullptr ? static_cast<uint32_t>(model->file.curves.size()) : 0;
+}
+
+uint32_t supple_mesh_count(const supple_model* model) {
+    return model != nullptr ? static_cast<uint32_t>(model->file.meshes.size()) : 0;
+}
+
+const char* supple_bone_name(const supple_model* model, uint32_t bone) {
+    return bone < supple_bone_count(model) ? &model->file.text[model->file.bones[bone].name] : nullptr;
+}
+
+const char* supple_curve_name(const supple_model* model, uint32_t curve) {
+    return curve < supple_curve_count(model) ? &model->file.text[model->file.curves[curve].name] : nullptr;
+}
+
+int32_t supple_bone_parent(const supple_model* model, uint32_t bone) {
+    return bone < supple_bone_count(model) ? model->file.bones[bone].parent : -1;
+}
+
+supple_status supple_describe(const supple_model* model, supple_description* description) {
+    if (model == nullptr || !has_size(description)) return SUPPLE_ERROR_ARGUMENT;
+    const supple::format::Info& info = model->file.info[0];
+    write_sized<supple_description>({.metres_per_unit = info.metres_per_unit,
+                                     .right = static_cast<supple_axis>(info.right),
+                                     .up = static_cast<supple_axis>(info.up),
+                                     .front = static_cast<supple_axis>(info.front),
+                                     .skinning = static_cast<supple_skinning>(info.skinning),
+                                     .max_influences = info.max_influences,
+                                     .weight_bits = info.weight_bits,
+                                     .steps_per_second = info.steps_per_second},
+                                    *description);
+    return SUPPLE_OK;
+}
+
+supple_status supple_describe_mesh(const supple_model* model, uint32_t index, supple_mesh* mesh) {
+    if (index >= supple_mesh_count(model) || !has_size(mesh)) return SUPPLE_ERROR_ARGUMENT;
+    const supple::format::Mesh& record = model->file.meshes[index];
+    write_sized<supple_mesh>({.name = &model->file.text[record.name],
+                              .first_vertex = record.first_vertex,
+                              .vertex_count = record.vertex_count,
+                              .topology_fingerprint = record.topology_fingerprint,
+                              .skin_fingerprint = record.skin_fingerprint},
+                             *mesh);
+    return SUPPLE_OK;
+}

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+// The records of a .supple file, exactly as stored. docs/file-format.md explains them.
+namespace supple::format {
+
+static_assert(std::endian::native == std::endian::little, "The file is used in place");
+
+// The line ending exposes a transfer in text mode.
+constexpr char kMagic[8] = {'S', 'U', 'P', 'P', 'L', 'E', '\r', '\n'};
+constexpr uint32_t kVersion = 1;
+constexpr size_t kSectionAlignment = 64;
+
+// Every version keeps these fields, so that damage can be told from novelty.
+struct Header {
+    char magic[8];
+    uint32_t checksum;  // CRC-32 of all that follows this field
+    uint32_t version;
+    uint64_t file_bytes;
+    uint64_t section_count;
+};
+
+constexpr uint32_t tag(const char (&name)[5]) {
+    return static_cast<uint32_t>(name[0] | name[1] << 8 | name[2] << 16 | name[3] << 24);
+}
+
+enum class Tag : uint32_t {
+    kInfo = tag("INFO"),
+    kText = tag("TEXT"),
+    kBones = tag("BONE"),
+    kCurves = tag("CURV"),
+    kMeshes = tag("MESH"),
+    kSources = tag("SRCE"),
+    kInputs = tag("INPT"),
+    kSpans = tag("SPAN"),
+    kLayers = tag("LAYR"),
+    kPatches = tag("PTCH"),
+    kVertexRuns = tag("RUNS"),
+    kConstants = tag("CNST"),
+    kWeights = tag("WGHT"),
+};
+
+constexpr uint32_t kRequired = 1;  // a runtime that does not know the section must refuse the file
+
+struct Section {
+    Tag tag;
+    uint32_t flags;
+    uint64_t offset;
+    uint64_t bytes;
+};
+
+// ---- What the model was trained for. Names are offsets of null-terminated UTF-8 in the text section. ----
+
+struct Info {
+    double metres_per_unit;
+    uint32_t vertex_count;
+    float steps_per_second;
+    uint32_t max_influences;
+    uint8_t right, up, front;  // supple_axis
+    uint8_t stage;             // supple_stage
+    uint8_t skinning;          // supple_skinning
+    uint8_t weight_bits;
+    uint8_t reserved[6];
+};
+
+struct Bone {
+    uint32_t name;
+    int32_t parent;
+};
+
+struct Curve {
+    uint32_t name;
+};
+
+struct Mesh {
+    uint64_t topology_fingerprint;
+    uint64_t skin_fingerprint;
+    uint32_t name;
+    uint32_t first_vertex;
+    uint32_t vertex_count;
+    uint32_t reserved;
+};
+
+// ---- The driver fills a list of 16-bit values: a constant, the inputs, then each layer's outputs. ----
+
+constexpr int16_t kConstantValue = 16384;
+
+// Three numbers read from the pose; all are zero at rest.
+enum class SourceKind : uint32_t { kRotationVector, kAxis, kTranslation, kScale, kCurve, kCount };
+
+struct Source {
+    SourceKind kind;
+    uint32_t index;      // a bone or a curve
+    uint32_t reference;  // the bone that it is measured against
+    float rest[3];       // the axis, the point whose translation is measured, or the curve's value
+    uint32_t input_count;
+};
+
+// The inputs of each source follow those of the source before.
+struct Input {
+    float direction[3];
+    int16_t low, high;
+};
+
+struct Span {
+    uint32_t first, count;
+};
+
+// Rows are stored in blocks of this many, the last block as short as it needs to be. Within a block come the first two
+// columns of every row, then the next two. An odd last column is paired with zeros.
+constexpr uint32_t kBlockRows = 64;
+// Vector loads may pass the end of the weights or constants by this much; their sections end in as many zeros.
+constexpr size_t kSlackBytes = 64;
+
+// An 8-bit matrix times the values in some spans.
+struct Product {
+    uint32_t first_span, span_count;
+    uint32_t rows;
+    uint32_t first_weight;
+};
+
+enum class LayerKind : uint32_t {
+    kCopy,     // no matrix: the spans, end to end
+    kLinear,   // constants: scales
+    kClamped,  // constants: scales, lows, highs
+    kGated,    // constants: scales, biases. The first half of the rows gates the second.
+    kCount
+};
+
+struct Layer {
+    LayerKind kind;
+    Product product;
+    uint32_t first_constant;
+};
+
+constexpr uint32_t constants_per_row(LayerKind kind) {
+    constexpr uint32_t kCounts[] = {0, 1, 3, 2};
+    return kCounts[static_cast<uint32_t>(kind)];
+}
+
+constexpr uint32_t output_count(const Layer& layer) {
+    return layer.kind == LayerKind::kGated ? layer.product.rows / 2 : layer.product.rows;
+}
+
+// ---- Shapes. A patch has three rows for each of its vertices, in rising vertex order. ----
+
+struct Patch {
+    Product product;
+    float scale;
+};
+
+static_assert(sizeof(Header) == 32 && sizeof(Section) == 24 && sizeof(Info) == 32 && sizeof(Bone) == 8 &&
+              sizeof(Mesh) == 32 && sizeof(Source) == 28 && sizeof(Input) == 16 && sizeof(Layer) == 24 &&
+              sizeof(Patch) == 20);
+
+// Limits that keep a damaged file from asking for absurd memory.
+constexpr uint32_t kMaxVertices = 1U << 26;
+constexpr uint32_t kMaxValues = 1U << 24;
+
+}  // namespace supple::format

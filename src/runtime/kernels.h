@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "runtime/model.h"
+
+namespace supple::runtime {
+
+// Whole vectors are written past the end of each buffer; it must be this many elements longer than its extent.
+constexpr size_t kScratchSlack = 16;
+
+struct Scratch {
+    int16_t* values;
+    int16_t* columns;  // the spans of one product, end to end
+    float* rows;       // its result
+};
+
+// The hot loops, compiled for one instruction set.
+struct Kernels {
+    const char* name;
+    // Computes all later values from the constant and the inputs.
+    void (*run_layers)(const supple_model& model, const Scratch& scratch);
+    void (*sum_shapes)(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride);
+    // Strides are settled and bone indices checked.
+    void (*skin)(const supple_skin_job& job, const supple_pose& pose);
+};
+
+// All that this processor can run, the fastest first.
+std::span<const Kernels> supported_kernels();
+
+inline const Kernels& best_kernels() { return supported_kernels().front(); }
+
+// Lets tests and benchmarks reach the slower kernels too.
+void choose_kernels(supple_instance& instance, const Kernels& kernels);
+
+}  // namespace supple::runtime

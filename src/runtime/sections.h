@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "runtime/format.h"
+#include "supple/supple.h"
+
+namespace supple::runtime {
+
+// Views of a model file's bytes.
+struct Sections {
+    std::span<const format::Info> info;
+    std::span<const char> text;
+    std::span<const format::Bone> bones;
+    std::span<const format::Curve> curves;
+    std::span<const format::Mesh> meshes;
+    std::span<const format::Source> sources;
+    std::span<const format::Input> inputs;
+    std::span<const format::Span> spans;
+    std::span<const format::Layer> layers;
+    std::span<const format::Patch> patches;
+    std::span<const uint8_t> vertex_runs;
+    std::span<const float> constants;
+    std::span<const int8_t> weights;
+};
+
+// Calls visit(tag, member) for each section, of Sections or of any struct with the same member names.
+template <class AnySections, class Visit>
+void for_each_section(AnySections& sections, Visit visit) {
+    using format::Tag;
+    visit(Tag::kInfo, sections.info);
+    visit(Tag::kText, sections.text);
+    visit(Tag::kBones, sections.bones);
+    visit(Tag::kCurves, sections.curves);
+    visit(Tag::kMeshes, sections.meshes);
+    visit(Tag::kSources, sections.sources);
+    visit(Tag::kInputs, sections.inputs);
+    visit(Tag::kSpans, sections.spans);
+    visit(Tag::kLayers, sections.layers);
+    visit(Tag::kPatches, sections.patches);
+    visit(Tag::kVertexRuns, sections.vertex_runs);
+    visit(Tag::kConstants, sections.constants);
+    visit(Tag::kWeights, sections.weights);
+}
+
+// Checks the magic, length, checksum and version, at any alignment.
+supple_status check_header(std::span<const std::byte> file);
+
+// `file` is aligned and has passed check_header.
+supple_status find_sections(std::span<const std::byte> file, Sections& sections);
+
+}  // namespace supple::runtime

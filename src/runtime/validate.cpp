@@ -1,0 +1,131 @@
+#include "runtime/validate.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace supple::runtime {
+namespace {
+
+using std::ranges::all_of;
+using std::ranges::any_of;
+
+// Far above any trained value, and small enough that nothing computed from it overflows.
+bool is_moderate(float number) { return std::abs(number) <= 1e9F; }
+
+bool needs_later_runtime(const Sections& file) {
+    const format::Info& info = file.info[0];
+    return info.stage != SUPPLE_STAGE_BEFORE_SKINNING || info.steps_per_second != 0 ||
+           info.skinning > SUPPLE_SKINNING_BLENDED ||
+           any_of(file.sources, [](const auto& source) { return source.kind >= format::SourceKind::kCount; }) ||
+           any_of(file.layers, [](const auto& layer) { return layer.kind >= format::LayerKind::kCount; });
+}
+
+bool has_sound_description(const Sections& file) {
+    const format::Info& info = file.info[0];
+    const auto axis_bit = [](uint8_t axis) { return axis <= SUPPLE_AXIS_MINUS_Z ? 1 << axis / 2 : 0; };
+    const auto is_named = [&](const auto& record) { return record.name < file.text.size(); };
+    uint64_t vertices = 0;
+    const auto follows_on = [&](const format::Mesh& mesh) {
+        vertices += mesh.vertex_count;
+        return vertices - mesh.vertex_count == mesh.first_vertex;
+    };
+    int64_t bone_index = 0;
+    const auto has_earlier_parent = [&](const format::Bone& bone) {
+        return bone.parent < bone_index++ && bone.parent >= -1;
+    };
+    return info.metres_per_unit > 0 && std::isfinite(info.metres_per_unit) &&
+           (axis_bit(info.right) | axis_bit(info.up) | axis_bit(info.front)) == 7 && !file.text.empty() &&
+           file.text.back() == '\0' && all_of(file.bones, is_named) && all_of(file.curves, is_named) &&
+           all_of(file.meshes, is_named) && all_of(file.bones, has_earlier_parent) && all_of(file.meshes, follows_on) &&
+           vertices == info.vertex_count && vertices > 0 && vertices <= format::kMaxVertices;
+}
+
+bool has_sound_inputs(const Sections& file) {
+    uint64_t input_count = 0;
+    const auto is_sound_source = [&](const format::Source& source) {
+        input_count += source.input_count;
+        const bool is_curve = source.kind == format::SourceKind::kCurve;
+        return all_of(source.rest, is_moderate) &&
+               (is_curve ? source.index < file.curves.size()
+                         : source.index < file.bones.size() && source.reference < file.bones.size());
+    };
+    const auto is_sound_input = [](const format::Input& input) {
+        return input.low <= input.high && all_of(input.direction, [](float number) { return std::isfinite(number); });
+    };
+    return all_of(file.sources, is_sound_source) && input_count == file.inputs.size() &&
+           input_count < format::kMaxValues && all_of(file.inputs, is_sound_input);
+}
+
+// Walks the layers and patches in order; `extents.values` counts the values computed so far.
+class ProgramChecker {
+public:
+    ProgramChecker(const Sections& file, Extents& extents) : file_(file), extents_(extents) {}
+
+    bool accepts(const format::Layer& layer) {
+        const format::Product& product = layer.product;
+        uint64_t columns = 0;
+        if (!accepts_spans(product, columns)) return false;
+        if (layer.kind == format::LayerKind::kCopy ? columns != product.rows : !accepts_matrix(product, columns)) {
+            return false;
+        }
+        const uint64_t constants = uint64_t{product.rows} * format::constants_per_row(layer.kind);
+        if (layer.first_constant + constants + format::kSlackBytes / sizeof(float) > file_.constants.size() ||
+            (layer.kind == format::LayerKind::kGated && product.rows % 2 != 0) ||
+            format::output_count(layer) > format::kMaxValues - extents_.values) {
+            return false;
+        }
+        extents_.values += format::output_count(layer);
+        return true;
+    }
+
+    bool accepts(const format::Patch& patch) {
+        uint64_t columns = 0;
+        return is_moderate(patch.scale) && patch.product.rows % 3 == 0 && accepts_spans(patch.product, columns) &&
+               accepts_matrix(patch.product, columns);
+    }
+
+private:
+    // Spans and weights are never shared, so the work of checking and evaluating is bounded by the file's size.
+    bool accepts_spans(const format::Product& product, uint64_t& columns) {
+        if (product.first_span < spans_used_) return false;
+        spans_used_ = uint64_t{product.first_span} + product.span_count;
+        if (spans_used_ > file_.spans.size()) return false;
+        for (const format::Span& span : file_.spans.subspan(product.first_span, product.span_count)) {
+            columns += span.count;
+            if (uint64_t{span.first} + span.count > extents_.values || columns > format::kMaxValues) return false;
+        }
+        extents_.columns = std::max(extents_.columns, static_cast<uint32_t>(columns));
+        return true;
+    }
+
+    bool accepts_matrix(const format::Product& product, uint64_t columns) {
+        if (product.first_weight < weights_used_ || product.rows > format::kMaxValues) return false;
+        weights_used_ = product.first_weight + (columns + columns % 2) * product.rows;
+        extents_.rows = std::max(extents_.rows, product.rows);
+        return weights_used_ + format::kSlackBytes <= file_.weights.size();
+    }
+
+    const Sections& file_;
+    Extents& extents_;
+    uint64_t spans_used_ = 0;
+    uint64_t weights_used_ = 0;
+};
+
+}  // namespace
+
+supple_status validate(const Sections& sections, Extents& extents) {
+    if (sections.info.size() != 1) return SUPPLE_ERROR_DAMAGED;
+    if (needs_later_runtime(sections)) return SUPPLE_ERROR_TOO_NEW;
+    if (!has_sound_description(sections) || !has_sound_inputs(sections)) return SUPPLE_ERROR_DAMAGED;
+
+    extents = {.values = static_cast<uint32_t>(1 + sections.inputs.size())};
+    ProgramChecker checker(sections, extents);
+    const auto is_accepted = [&](const auto& step) { return checker.accepts(step); };
+    uint64_t rows = 0;
+    for (const format::Patch& patch : sections.patches) rows += patch.product.rows;
+    const bool sound = all_of(sections.constants, is_moderate) && all_of(sections.layers, is_accepted) &&
+                       all_of(sections.patches, is_accepted) && rows == uint64_t{3} * sections.info[0].vertex_count;
+    return sound ? SUPPLE_OK : SUPPLE_ERROR_DAMAGED;
+}
+
+}  // namespace supple::runtime

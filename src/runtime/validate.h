@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/sections.h"
+
+namespace supple::runtime {
+
+// How much scratch memory an evaluation needs.
+struct Extents {
+    uint32_t values = 0;
+    uint32_t columns = 0;  // of the widest product
+    uint32_t rows = 0;     // of the tallest
+};
+
+// Checks every index, count and number, so that evaluation need not. A checksum alone stops only accidents.
+supple_status validate(const Sections& sections, Extents& extents);
+
+}  // namespace supple::runtime
