@@ -41,6 +41,11 @@ std::string printable(std::string_view text) {
     return result;
 }
 
+std::string counted(size_t count, std::string_view singular, std::string_view plural) {
+    if (count != 1 && !plural.empty()) return fmt::format("{} {}", count, plural);
+    return fmt::format("{} {}{}", count, singular, count == 1 ? "" : "s");
+}
+
 std::string lower_case(std::string_view text) {
     std::string result(text);
     for (char& letter : result) {

@@ -11,12 +11,18 @@ namespace supple {
 struct CacheOptions {
     std::string object;            // a mesh or a group of them, by path or name; empty: all meshes
     double frames_per_second = 0;  // 0: the file's, where it has one
+    FrameRange frames;             // the cache holds only these, counted again from 0
 };
 
 // Opens an Alembic or PC2 file, told apart by content. It has at least one frame and one vertex. Throws Error.
 std::unique_ptr<Cache> open_cache(const std::filesystem::path& path, const CacheOptions& options = {});
 
-// Starts an .abc, .pc2 or .obj file, told apart by extension. Throws Error.
+enum class CacheFormat : uint8_t { kAlembic, kPc2, kObj };
+
+// By extension: .abc, .pc2 or .obj. Throws Error.
+CacheFormat output_format(const std::filesystem::path& path);
+
+// Starts a file in the format of its extension. Throws Error.
 std::unique_ptr<CacheWriter> create_cache(const std::filesystem::path& path, const CacheLayout& layout);
 
 }  // namespace supple

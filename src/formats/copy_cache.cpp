@@ -14,12 +14,6 @@ namespace {
 
 constexpr size_t kBatchBytes = size_t{8} << 20;
 
-std::vector<double> part_of(const std::vector<double>& values, FrameRange frames) {
-    if (values.empty()) return {};
-    const auto part = std::span(values).subspan(frames.first, frames.count());
-    return {part.begin(), part.end()};
-}
-
 void require_finite(std::span<const Point> points, const CacheLayout& layout, size_t frame, std::string_view source) {
     // Any sum that includes an infinity or a NaN is not finite, and in double no sum of floats overflows.
     const auto is_broken = [](Point point) { return !std::isfinite(double{point.x} + point.y + point.z); };
@@ -32,13 +26,8 @@ void require_finite(std::span<const Point> points, const CacheLayout& layout, si
 
 }  // namespace
 
-CacheLayout copy_cache(const Cache& cache, std::string_view source, FrameRange frames,
-                       const std::filesystem::path& output, Progress& progress) {
-    CacheLayout layout = cache.layout();
-    frames = within(frames, layout.frame_count, source);
-    layout.frame_count = frames.count();
-    layout.seconds = part_of(layout.seconds, frames);
-    layout.frame_numbers = part_of(layout.frame_numbers, frames);
+void copy_cache(const Cache& cache, std::string_view source, const std::filesystem::path& output, Progress& progress) {
+    const CacheLayout& layout = cache.layout();
     const std::unique_ptr<CacheWriter> writer = create_cache(output, layout);
 
     const size_t vertex_count = layout.vertex_count();
@@ -48,17 +37,16 @@ CacheLayout copy_cache(const Cache& cache, std::string_view source, FrameRange f
     const auto slot = [&](size_t index) { return std::span(buffer).subspan(index * vertex_count, vertex_count); };
 
     progress.begin("Writing frames", layout.frame_count);
-    for (size_t first = frames.first; first <= frames.last; first += batch) {
-        const size_t count = std::min(batch, frames.last - first + 1);
+    for (size_t first = 0; first < layout.frame_count; first += batch) {
+        const size_t count = std::min(batch, layout.frame_count - first);
         parallel_for(count, [&](size_t index) {
             cache.read(first + index, slot(index));
-            require_finite(slot(index), cache.layout(), first + index, source);
+            require_finite(slot(index), layout, first + index, source);
         });
         for (size_t index = 0; index < count; ++index) writer->write(slot(index));
         progress.advance(count);
     }
     writer->finish();
-    return layout;
 }
 
 }  // namespace supple

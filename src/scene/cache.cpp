@@ -13,10 +13,21 @@ size_t CacheLayout::vertex_count() const {
     return count;
 }
 
+void CacheLayout::keep_frames(FrameRange frames) {
+    for (std::vector<double>* values : {&seconds, &frame_numbers}) {
+        if (values->empty()) continue;
+        const auto kept = std::span(*values).subspan(frames.first, frames.count());
+        *values = std::vector(kept.begin(), kept.end());
+    }
+    first_frame += frames.first;
+    frame_count = frames.count();
+}
+
 std::string CacheLayout::describe_frame(size_t frame) const {
-    if (!frame_numbers.empty()) return fmt::format("frame {} (the file's frame {:.8g})", frame, frame_numbers[frame]);
-    if (!seconds.empty()) return fmt::format("frame {} (at {:.6g} s)", frame, seconds[frame]);
-    return fmt::format("frame {}", frame);
+    std::string text = fmt::format("frame {}", first_frame + frame);
+    if (!frame_numbers.empty()) return fmt::format("{} (the file's frame {:.8g})", text, frame_numbers[frame]);
+    if (!seconds.empty()) return fmt::format("{} (at {:.6g} s)", text, seconds[frame]);
+    return text;
 }
 
 void CacheLayout::require_frame(size_t frame, size_t point_count) const {

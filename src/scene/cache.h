@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scene/faces.h"
+#include "scene/frame_range.h"
 #include "scene/math.h"
 
 namespace supple {
@@ -12,11 +13,16 @@ namespace supple {
 // Over 46 hours at 60 frames a second.
 constexpr size_t kMaxCacheFrames = 10'000'000;
 
+// For a format that needs seconds, from one that has none.
+constexpr double kAssumedFramesPerSecond = 24;
+
 // One mesh of a cache.
 struct Track {
     std::string path;  // such as /body/bodyShape; empty where the format has no names
     size_t vertex_count = 0;
     Faces faces;  // empty where the format has none
+    // It moves, but other tracks have frames where it has no sample; there it shows its nearest.
+    bool skips_frames = false;
 };
 
 struct CacheLayout {
@@ -28,8 +34,12 @@ struct CacheLayout {
     std::vector<double> frame_numbers;
     // What turns one into the other; 0 where it is not known.
     double frames_per_second = 0;
+    // How many of the file's frames were left out before these.
+    size_t first_frame = 0;
 
     size_t vertex_count() const;
+    // `frames` is as within() returns it.
+    void keep_frames(FrameRange frames);
     // Such as "frame 3 (the file's frame 1004)".
     std::string describe_frame(size_t frame) const;
     // Throws std::logic_error unless the frame exists and `point_count` is that of all tracks.

@@ -11,4 +11,6 @@ struct Faces {
     std::vector<uint32_t> corners;  // vertex indices, polygon after polygon
 };
 
+void reverse_winding(Faces& faces);
+
 }  // namespace supple

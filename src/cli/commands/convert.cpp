@@ -13,20 +13,19 @@ public:
         options.input("CACHE", "", input_, "The Alembic or PC2 file to read").required();
         options.output("-o,--output", "OUT", output_, "The .abc, .pc2 or .obj file to write").required();
         options.text("--object", "PATH", reading_.object, "Only this mesh or group, by path or name");
-        options.frames(frames_);
+        options.frames(reading_.frames);
         options.frames_per_second(reading_.frames_per_second);
     }
 
     Json run(Console& console) override {
         const std::unique_ptr<Cache> cache = open_cache(input_, reading_);
-        const CacheLayout written = copy_cache(*cache, to_text(input_), frames_, output_, console);
-        return report_written_cache(output_, written, console);
+        copy_cache(*cache, to_text(input_), output_, console);
+        return report_written_cache(output_, cache->layout(), console);
     }
 
 private:
     std::filesystem::path input_, output_;
     CacheOptions reading_;
-    FrameRange frames_;
 };
 
 }  // namespace

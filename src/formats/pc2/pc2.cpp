@@ -53,7 +53,8 @@ void check_header(const Header& header, const InputFile& file) {
 
 class Pc2Cache final : public Cache {
 public:
-    Pc2Cache(const fs::path& path, double frames_per_second) : file_(path) {
+    Pc2Cache(const fs::path& path, const CacheOptions& options) : file_(path) {
+        const double frames_per_second = options.frames_per_second;
         const auto header = file_.read_at<Header>(0);
         check_header(header, file_);
         layout_.tracks.push_back({.vertex_count = static_cast<size_t>(header.vertex_count)});
@@ -65,13 +66,15 @@ public:
             layout_.frame_numbers.push_back(header.first_frame + frame * step);
             if (frames_per_second > 0) layout_.seconds.push_back(layout_.frame_numbers.back() / frames_per_second);
         }
+        layout_.keep_frames(within(options.frames, layout_.frame_count, to_text(path)));
     }
 
     const CacheLayout& layout() const override { return layout_; }
 
     void read(size_t frame, std::span<Point> points) const override {
         layout_.require_frame(frame, points.size());
-        file_.read_at(sizeof(Header) + frame * points.size_bytes(), points.data(), points.size_bytes());
+        file_.read_at(sizeof(Header) + (layout_.first_frame + frame) * points.size_bytes(), points.data(),
+                      points.size_bytes());
     }
 
 private:
@@ -102,7 +105,7 @@ std::unique_ptr<Cache> open_pc2(const fs::path& path, const CacheOptions& option
         throw Error("object_not_found", fmt::format("{} has no object {}", to_text(path), options.object),
                     "A PC2 file is one list of vertices, without names.", "Leave out --object.");
     }
-    return std::make_unique<Pc2Cache>(path, options.frames_per_second);
+    return std::make_unique<Pc2Cache>(path, options);
 }
 
 std::unique_ptr<CacheWriter> create_pc2(const fs::path& path, const CacheLayout& layout) {
@@ -113,6 +116,7 @@ std::unique_ptr<CacheWriter> create_pc2(const fs::path& path, const CacheLayout&
     Header header;
     header.vertex_count = static_cast<int32_t>(layout.vertex_count());
     header.frame_count = static_cast<int32_t>(layout.frame_count);
+    header.first_frame = static_cast<float>(layout.first_frame);
     const std::vector<double>& numbers = layout.frame_numbers;
     if (!numbers.empty()) header.first_frame = static_cast<float>(numbers.front());
     if (numbers.size() > 1) {

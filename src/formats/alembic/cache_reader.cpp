@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/matrix.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "formats/alembic/alembic.h"
+#include "formats/alembic/timeline.h"
+
+namespace supple {
+namespace alembic {
+namespace {
+
+std::string list_paths(std::span<const std::string> paths) {
+    constexpr size_t kShown = 5;
+    std::string text;
+    for (size_t index = 0; index < std::min(paths.size(), kShown); ++index) {
+        text += fmt::format("{}{}", index > 0 ? ", " : "", printable(paths[index]));
+    }
+    return paths.size() > kShown ? fmt::format("{} and {} more", text, paths.size() - kShown) : text;
+}
+
+// The meshes at or below `object`: a whole path or, if it is no such thing, the end of exactly one object's path.
+std::vector<PlacedMesh> select_meshes(const Archive& archive, std::string object) {
+    // Maya shows the same path with bars.
+    if (object.find('/') == std::string::npos) std::ranges::replace(object, '|', '/');
+    const bool absolute = object.empty() || object.starts_with('/');
+    std::string wanted = absolute ? object : "/" + object;
+    if (!wanted.ends_with('/')) wanted += '/';
+
+    std::map<std::string, std::vector<PlacedMesh>> matches;
+    std::vector<std::string> paths;
+    for (const PlacedMesh& mesh : archive.meshes()) {
+        const size_t at = (mesh.path + "/").find(wanted);
+        if (at == 0 || (at != std::string::npos && !absolute)) {
+            matches[mesh.path.substr(0, at + wanted.size() - 1)].push_back(mesh);
+        }
+        paths.push_back(mesh.path);
+    }
+    if (const auto whole = matches.find(wanted.substr(0, wanted.size() - 1)); whole != matches.end())
+        return whole->second;
+    if (matches.size() == 1) return matches.begin()->second;
+
+    const std::string file = to_text(archive.path());
+    if (matches.empty()) {
+        throw Error("object_not_found", fmt::format("{} has no mesh at or below {}", file, printable(object)),
+                    fmt::format("Its meshes are {}.", list_paths(paths)), "Give --object one of those.");
+    }
+    paths.clear();
+    for (const auto& match : matches) paths.push_back(match.first);
+    throw Error("object_ambiguous", fmt::format("{} has several objects called {}", file, printable(object)),
+                fmt::format("They are {}.", list_paths(paths)), "Give --object the whole path.");
+}
+
+class AlembicCache final : public Cache {
+public:
+    AlembicCache(const std::filesystem::path& path, const CacheOptions& options) : archive_(path) {
+        if (archive_.meshes().empty()) refuse_as_empty("It holds no polygon mesh or subdivision surface.");
+        const std::vector<PlacedMesh> selected = select_meshes(archive_, options.object);
+        layout_ = timeline_of(archive_, selected, options.frames_per_second);
+        if (layout_.frame_count == 0) refuse_as_empty("Its meshes have no samples.");
+        const size_t frames_in_file = layout_.frame_count;
+        layout_.keep_frames(within(options.frames, frames_in_file, to_text(path)));
+        for (const PlacedMesh& mesh : selected) add_track(mesh, frames_in_file);
+        if (meshes_.empty()) refuse_as_empty(fmt::format("Its meshes are empty at {}.", layout_.describe_frame(0)));
+    }
+
+    const CacheLayout& layout() const override { return layout_; }
+
+    void read(size_t frame, std::span<Point> points) const override {
+        layout_.require_frame(frame, points.size());
+        const double seconds = layout_.seconds[frame];
+        for (size_t track = 0; track < meshes_.size(); ++track) {
+            const size_t count = layout_.tracks[track].vertex_count;
+            archive_.read_points(meshes_[track], sample_at(meshes_[track], frame), seconds, points.first(count));
+            points = points.subspan(count);
+        }
+    }
+
+private:
+    size_t sample_at(const PlacedMesh& mesh, size_t frame) const {
+        return archive_.nearest_sample(mesh, layout_.seconds[frame]);
+    }
+
+    void add_track(const PlacedMesh& mesh, size_t frames_in_file) {
+        const size_t first = sample_at(mesh, 0);
+        if (const auto change = archive_.first_topology_change(mesh, first, sample_at(mesh, layout_.frame_count - 1))) {
+            refuse_changing_topology(mesh, first, *change);
+        }
+        Track track{mesh.path, archive_.vertex_count(mesh, first), archive_.faces(mesh, first)};
+        if (track.vertex_count == 0) return;
+        vertices_ += track.vertex_count;
+        corners_ += std::max(track.faces.corners.size(), track.faces.sizes.size());
+        if (vertices_ > kMaxVertices || corners_ > kMaxCorners) {
+            throw Error("cache_too_large", fmt::format("{} has too much geometry", to_text(archive_.path())),
+                        fmt::format("The limits are {} vertices and {} face corners.", kMaxVertices, kMaxCorners),
+                        "Choose a part with --object.");
+        }
+        // Stored faces are clockwise, unless a transform mirrors them.
+        if (!(glm::determinant(archive_.world_matrix(mesh, layout_.seconds[0])) < 0)) reverse_winding(track.faces);
+        size_t own_frames = 0;
+        for (const auto& [sampling, count] : clocks_of(archive_, mesh)) own_frames = std::max(own_frames, count);
+        track.skips_frames = own_frames > 1 && own_frames < frames_in_file;
+        layout_.tracks.push_back(std::move(track));
+        meshes_.push_back(mesh);
+    }
+
+    [[noreturn]] void refuse_as_empty(const std::string& evidence) const {
+        throw Error("cache_empty", fmt::format("{} has no vertices to read", to_text(archive_.path())), evidence,
+                    "Export the deforming meshes; points, curves and cameras are not read.");
+    }
+
+    [[noreturn]] void refuse_changing_topology(const PlacedMesh& mesh, size_t first, size_t changed) const {
+        size_t frame = 0;
+        while (frame + 1 < layout_.frame_count && sample_at(mesh, frame) < changed) ++frame;
+        const size_t before = archive_.vertex_count(mesh, first), after = archive_.vertex_count(mesh, changed);
+        throw Error(
+            "topology_changes",
+            fmt::format("{} in {} changes its topology at {}", printable(mesh.path), to_text(archive_.path()),
+                        layout_.describe_frame(frame)),
+            before == after ? "Its faces change, so its vertices may no longer be the same ones."
+                            : fmt::format("It goes from {} vertices to {}.", before, after),
+            "Export it without remeshing or triangulating each frame; or convert a part, with --object or --frames.");
+    }
+
+    Archive archive_;
+    std::vector<PlacedMesh> meshes_;  // one for each track
+    CacheLayout layout_;
+    size_t vertices_ = 0, corners_ = 0;
+};
+
+}  // namespace
+}  // namespace alembic
+
+std::unique_ptr<Cache> open_alembic(const std::filesystem::path& path, const CacheOptions& options) {
+    return std::make_unique<alembic::AlembicCache>(path, options);
+}
+
+}  // namespace supple
