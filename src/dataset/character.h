@@ -54,7 +54,7 @@ public:
 
     // Safe from several threads. A pose that is not finite is an Error.
     Pose pose_at(double seconds) const;
-    Pose pose_of(size_t frame) const { return pose_at(seconds_of(frame)); }
+    Pose pose_of(size_t frame) const;
 
 private:
     std::filesystem::path file_;

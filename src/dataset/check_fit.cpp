@@ -10,6 +10,7 @@
 #include "dataset/find_alignment.h"
 #include "dataset/similarity.h"
 #include "dataset/wording.h"
+#include "scene/names.h"
 
 // Lengths are judged against the character's radius, because real files range from centimetres to hundreds of metres.
 namespace supple {
@@ -115,7 +116,7 @@ std::optional<Finding> check_fixed_transform(const Evidence& e) {
 std::optional<Finding> check_root_motion(const Evidence& e) {
     const Samples in_place = centred(e.turned);
     const double before = mean(e.gaps), after = mean(distances(in_place.skinned, in_place.cached));
-    if (before < 0.1 * e.radius || after > kExplained * before) return {};
+    if (before < 0.1 * e.radius || after > kExplained * std::min(before, e.radius)) return {};
     // Both must travel apart further than a hanging part would swing.
     if (before < e.radius && after > 0.1 * before) return {};
     return make_finding(Severity::kError, "root_motion",
@@ -178,8 +179,8 @@ std::optional<Finding> check_distance(const Evidence& e) {
     if (*worst <= (pinned ? 0.5 : 0.2) * e.radius) return {};
 
     const std::string evidence =
-        fmt::format("Mesh '{}' is {} from its skinned place on average, and the character's radius is {}.",
-                    e.rig.meshes[static_cast<size_t>(worst - sums.begin())].name, e.mm(*worst), e.mm(e.radius));
+        fmt::format("Mesh {} is {} from its skinned place on average, and the character's radius is {}.",
+                    quote(e.rig.meshes[static_cast<size_t>(worst - sums.begin())].name), e.mm(*worst), e.mm(e.radius));
     const std::string fix = "Export the rig, animation and cache from one scene, in world space.";
     if (!pinned && mean(e.gaps) > 0.5 * e.radius) {
         return make_finding(Severity::kError, "cache_mismatch",
@@ -196,8 +197,8 @@ std::optional<Finding> check_distance(const Evidence& e) {
 
 std::optional<Finding> check_fit(const Rig& rig, const Clip& clip, const Samples& samples, const PairNames& names) {
     const Evidence evidence{rig, clip, samples, names};
-    for (const Check check : {check_vertex_order, check_fixed_transform, check_animation_moves, check_root_motion,
-                              check_same_animation, check_distance}) {
+    for (const Check check : {check_vertex_order, check_fixed_transform, check_animation_moves, check_same_animation,
+                              check_root_motion, check_distance}) {
         if (auto finding = check(evidence)) return finding;
     }
     return {};

@@ -8,6 +8,8 @@
 #include <limits>
 #include <utility>
 
+#include "scene/names.h"
+
 namespace supple {
 namespace {
 
@@ -24,7 +26,7 @@ bool all_finite(std::span<const Point> points) {
 std::string describe_vertex(const Rig& rig, size_t vertex) {
     for (const Mesh& mesh : rig.meshes) {
         if (vertex - mesh.first_vertex < mesh.vertex_count) {
-            return fmt::format("vertex {} of mesh '{}'", vertex - mesh.first_vertex, mesh.name);
+            return fmt::format("vertex {} of mesh {}", vertex - mesh.first_vertex, quote(mesh.name));
         }
     }
     return fmt::format("vertex {}", vertex);

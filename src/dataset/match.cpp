@@ -6,7 +6,9 @@
 #include <functional>
 #include <string_view>
 
+#include "base/text.h"
 #include "dataset/wording.h"
+#include "scene/names.h"
 
 namespace supple {
 namespace {
@@ -19,11 +21,8 @@ std::string_view after_last(std::string_view text, std::string_view separators) 
 
 // Without the namespace and the case, and without what Alembic exporters replace by underscores.
 std::string loose_name(std::string_view name) {
-    std::string loose;
-    for (const char letter : after_last(name, ":|")) {
-        if (letter == '.' || letter == ' ' || letter == '_' || letter == '-') continue;
-        loose += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
+    std::string loose = lower_case(after_last(name, ":|"));
+    std::erase_if(loose, [](char letter) { return letter == '.' || letter == ' ' || letter == '_' || letter == '-'; });
     return loose;
 }
 
@@ -46,10 +45,10 @@ bool similar_name(const Mesh& mesh, const Track& track) {
 
 bool same_count(const Mesh& mesh, const Track& track) { return mesh.vertex_count == track.vertex_count; }
 
-std::string describe(const Mesh& mesh) { return fmt::format("'{}' ({})", mesh.name, mesh.vertex_count); }
+std::string describe(const Mesh& mesh) { return fmt::format("{} ({})", quote(mesh.name), mesh.vertex_count); }
 std::string describe(const Track& track) {
     return track.path.empty() ? fmt::format("one unnamed mesh ({})", track.vertex_count)
-                              : fmt::format("'{}' ({})", track.path, track.vertex_count);
+                              : fmt::format("{} ({})", quote(track.path), track.vertex_count);
 }
 
 template <class Item>
@@ -112,7 +111,7 @@ private:
     const bool changed = namesakes.size() == 1 && !same_count(lost, tracks[namesakes[0]]);
     if (!changed && !matcher.free_tracks(mesh, same_count).empty()) {
         throw Error("ambiguous_tracks",
-                    fmt::format("cannot tell which mesh of {} is '{}' of {}", names.cache, lost.name, names.rig),
+                    fmt::format("cannot tell which mesh of {} is {} of {}", names.cache, quote(lost.name), names.rig),
                     "Several have the same vertex count, and their names do not decide. " + contents,
                     "Give the meshes the same names in both files, or choose among the cache's with --object.");
     }
@@ -125,11 +124,11 @@ private:
         fmt::format("{} has {} vertices, but {} has {}", names.cache, total, names.rig, rig.rest.size());
     if (changed) {
         const Track& track = tracks[namesakes[0]];
-        problem = fmt::format("'{}' has {} vertices in {}, but '{}' has {} in {}", track.path, track.vertex_count,
-                              names.cache, lost.name, lost.vertex_count, names.rig);
+        problem = fmt::format("{} has {} vertices in {}, but {} has {} in {}", quote(track.path), track.vertex_count,
+                              names.cache, quote(lost.name), lost.vertex_count, names.rig);
     } else if (tracks.size() > 1) {
-        problem = fmt::format("no mesh of {} has the {} vertices of '{}' in {}", names.cache, lost.vertex_count,
-                              lost.name, names.rig);
+        problem = fmt::format("no mesh of {} has the {} vertices of {} in {}", names.cache, lost.vertex_count,
+                              quote(lost.name), names.rig);
     }
     throw Error("vertex_count_mismatch", problem, contents, fix);
 }
@@ -164,7 +163,8 @@ std::vector<VertexRun> match_tracks(const Rig& rig, const std::vector<Track>& tr
     std::vector<std::string> guessed, unused;
     guessed.reserve(by_count.size());
     for (const size_t mesh : by_count) {
-        guessed.push_back(fmt::format("'{}' is '{}'", rig.meshes[mesh].name, tracks[matcher.track_of(mesh)].path));
+        guessed.push_back(
+            fmt::format("{} is {}", quote(rig.meshes[mesh].name), quote(tracks[matcher.track_of(mesh)].path)));
     }
     for (size_t track = 0; track < tracks.size(); ++track) {
         if (!matcher.is_taken(track)) unused.push_back(describe(tracks[track]));

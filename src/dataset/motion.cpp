@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "dataset/character.h"
-#include "dataset/wording.h"
+
 #include "formats/scene_file.h"
 #include "scene/animation.h"
+#include "scene/names.h"
 
 namespace supple {
 namespace {
@@ -43,7 +44,7 @@ Motion::Motion(const Character& character, const std::filesystem::path& file, co
         const auto report = [&](const char* code, const char* what, const std::vector<std::string>& names) {
             if (names.empty()) return;
             findings_.push_back({code, Severity::kWarning,
-                                 fmt::format("{} lacks {}: {} of {}", to_text(file), what, list_some(names),
+                                 fmt::format("{} lacks {}: {} of {}", to_text(file), what, quote_list(names),
                                              to_text(part.scene->file))});
         };
         report("missing_bones", "bones, which follow their parents", animations_.back()->missing_bones());
@@ -54,6 +55,18 @@ Motion::Motion(const Character& character, const std::filesystem::path& file, co
 size_t Motion::frame_count() const { return animations_[0]->frame_count(); }
 double Motion::frames_per_second() const { return animations_[0]->frames_per_second(); }
 double Motion::seconds_of(size_t frame) const { return animations_[0]->seconds_of(frame); }
+
+Pose Motion::pose_of(size_t frame) const {
+    const double seconds = seconds_of(frame);
+    try {
+        return pose_at(seconds);
+    } catch (const Error& error) {
+        throw Error(
+            error.code(),
+            fmt::format("at frame {} (its frame {:.7g}), {}", frame, seconds * frames_per_second(), error.what()), "",
+            "");
+    }
+}
 
 Pose Motion::pose_at(double seconds) const {
     if (parts_.size() == 1) return animations_[0]->pose_at(seconds);
