@@ -3,7 +3,9 @@
 // Each name has a file in commands/ that defines `CommandEntry NAME_command()`.
 // clang-format off
 #define SUPPLE_COMMANDS(COMMAND) \
-    COMMAND(convert)
+    COMMAND(convert) \
+    COMMAND(eval) \
+    COMMAND(bench)
 // clang-format on
 
 namespace supple::cli {

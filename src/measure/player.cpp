@@ -9,7 +9,7 @@
 
 #include "base/file.h"
 #include "dataset/fingerprint.h"
-#include "dataset/wording.h"
+#include "scene/names.h"
 #include "scene/skinning.h"
 
 namespace supple {
@@ -61,14 +61,14 @@ std::vector<size_t> match_names(const std::vector<Named>& items, uint32_t count,
     for (uint32_t index = 0; index < count; ++index) {
         const auto found = indices.find(name_of(index));
         if (found == indices.end()) {
-            missing.push_back(fmt::format("'{}'", name_of(index)));
+            missing.emplace_back(name_of(index));
         } else {
             matched.push_back(found->second);
         }
     }
     if (missing.empty()) return matched;
     throw Error("rig_mismatch", fmt::format("{} reads {} that the rig lacks", model_name, kind),
-                fmt::format("Missing: {}.", list_some(missing)), kUseTheSameRig);
+                fmt::format("Missing: {}.", quote_list(missing)), kUseTheSameRig);
 }
 
 // How far a mesh of the rig is the one that was trained on; each level includes those before.
@@ -82,12 +82,12 @@ Likeness likeness(const Rig& rig, const Mesh& mesh, const supple_mesh& trained) 
 
 std::string difference(Likeness level, const Mesh& mesh, const supple_mesh& trained) {
     if (level == Likeness::kNone) {
-        return fmt::format("Mesh '{}' has {} vertices, and the model's '{}' has {}.", mesh.name, mesh.vertex_count,
-                           trained.name, trained.vertex_count);
+        return fmt::format("Mesh {} has {} vertices, and the model's {} has {}.", quote(mesh.name), mesh.vertex_count,
+                           quote(trained.name), trained.vertex_count);
     }
-    return fmt::format("Mesh '{}' has other {} than the model's '{}'.", mesh.name,
+    return fmt::format("Mesh {} has other {} than the model's {}.", quote(mesh.name),
                        level == Likeness::kTopology ? "skin weights" : "polygons or another vertex order",
-                       trained.name);
+                       quote(trained.name));
 }
 
 }  // namespace
@@ -164,6 +164,15 @@ Pose Player::to_model(const Pose& pose) const {
     for (const size_t curve : curves_) converted.curves.push_back(pose.curves[curve]);
     align(to_model_, converted.skinning);
     return converted;
+}
+
+std::vector<uint32_t> Player::rig_vertices() const {
+    std::vector<uint32_t> vertices;
+    for (const size_t index : meshes_) {
+        const Mesh& mesh = rig_->meshes[index];
+        for (uint32_t vertex = 0; vertex < mesh.vertex_count; ++vertex) vertices.push_back(mesh.first_vertex + vertex);
+    }
+    return vertices;
 }
 
 void Player::deltas(const Pose& pose, std::span<Point> out) const {

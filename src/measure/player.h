@@ -33,6 +33,8 @@ public:
 
     // A pose of the rig as the runtime wants it: the model's bones and curves, in its units and axes.
     Pose to_model(const Pose& pose) const;
+    // The rig's vertex for each of the model's.
+    std::vector<uint32_t> rig_vertices() const;
 
 private:
     void match_meshes();

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "dataset/samples.h"
+#include "measure/padded_skin.h"
 
 namespace supple {
 namespace {
@@ -40,35 +41,6 @@ double median_us(size_t characters, Work work) {
     return median(std::move(times));
 }
 
-// The same number of influences for every vertex, as supple_skin takes them.
-struct PaddedSkin {
-    uint32_t influences = 0;
-    std::vector<uint16_t> bones;
-    std::vector<float> weights;
-};
-
-PaddedSkin pad(const Rig& rig) {
-    if (rig.bones.size() > UINT16_MAX) {
-        throw Error("too_many_bones", fmt::format("the rig has {} bones, and skinning takes 65535", rig.bones.size()),
-                    "", "Export only the joints that the skin uses.");
-    }
-    const Skin& skin = rig.skin;
-    PaddedSkin padded;
-    for (size_t vertex = 0; vertex < rig.rest.size(); ++vertex) {
-        padded.influences = std::max(padded.influences, skin.starts[vertex + 1] - skin.starts[vertex]);
-    }
-    padded.bones.resize(rig.rest.size() * padded.influences);
-    padded.weights.resize(padded.bones.size());
-    for (size_t vertex = 0; vertex < rig.rest.size(); ++vertex) {
-        size_t slot = vertex * padded.influences;
-        for (uint32_t entry = skin.starts[vertex]; entry < skin.starts[vertex + 1]; ++entry, ++slot) {
-            padded.bones[slot] = static_cast<uint16_t>(skin.influences[entry].bone);
-            padded.weights[slot] = skin.influences[entry].weight;
-        }
-    }
-    return padded;
-}
-
 }  // namespace
 
 Timing time_model(const Player& player, const std::vector<Pose>& poses, size_t instances) {
@@ -90,7 +62,7 @@ Timing time_model(const Player& player, const std::vector<Pose>& poses, size_t i
         require(crowd[character].evaluate(pose, std::span(deltas[character % buffers])));
     });
 
-    const PaddedSkin skin = pad(rig);
+    const PaddedSkin skin = pad_skin(rig);
     std::vector<std::vector<Point>> positions = deltas;
     timing.influences = skin.influences;
     timing.skin_us = median_us(instances, [&](size_t frame, size_t character) {

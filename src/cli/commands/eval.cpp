@@ -2,7 +2,7 @@
 
 #include "cli/dataset_options.h"
 #include "cli/measure_report.h"
-#include "measure/player.h"
+#include "measure/model_parts.h"
 
 namespace supple::cli {
 namespace {
@@ -12,6 +12,8 @@ public:
     void declare(Options& options) override {
         options.input("MODEL", "", model_, "The .supple file to score").required();
         declare_dataset_options(options, source_);
+        options.flag("--seams", seams_,
+                     "Also compare the error in normals at the model's inner borders with that beside them");
     }
 
     Json run(Console& console) override {
@@ -26,17 +28,26 @@ public:
         console.print(fmt::format("{} ({}) on {} frames of {} vertices", to_text(model_),
                                   format_bytes(player.byte_count()), data.frame_count(), data.rig().rest.size()));
         console.print(error_table(errors[0], errors[1]));
-        return Json::object({{"model", to_json(errors[1])},
-                             {"skinning", to_json(errors[0])},
-                             {"frames", data.frame_count()},
-                             {"vertices", data.rig().rest.size()},
-                             {"bytes", player.byte_count()},
-                             {"findings", reported}});
+        Json result = Json::object({{"model", to_json(errors[1])},
+                                    {"skinning", to_json(errors[0])},
+                                    {"frames", data.frame_count()},
+                                    {"vertices", data.rig().rest.size()},
+                                    {"bytes", player.byte_count()},
+                                    {"findings", reported}});
+        if (seams_) result.set("seams", report_seams(data, model, model_parts(player), console));
+        return result;
     }
 
 private:
+    static Json report_seams(const Dataset& data, const Deformer& model, const ModelParts& parts, Console& console) {
+        const std::vector<SeamFigures> seams = measure_seams(data, model, {parts.patches, parts.regions}, console);
+        console.print(seam_line("patch", seams[0]) + "\n" + seam_line("region", seams[1]));
+        return Json::object({{"patch", to_json(seams[0])}, {"region", to_json(seams[1])}});
+    }
+
     std::filesystem::path model_;
     DatasetSource source_;
+    bool seams_ = false;
 };
 
 }  // namespace

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "measure/player.h"
+#include "measure/seams.h"
+
+namespace supple {
+
+// The pieces of a model that were fitted apart, as labels for the vertices of the player's rig.
+struct ModelParts {
+    Partition patches;
+    Partition regions;  // patches that one network drives; those that none drives are one more region
+};
+
+ModelParts model_parts(const Player& player);
+
+}  // namespace supple
