@@ -11,6 +11,7 @@ include(cmake/runtime.cmake)
 
 if(SUPPLE_BUILD_TOOLS)
     include(cmake/tools.cmake)
+    add_subdirectory(examples)
     if(SUPPLE_BUILD_TESTS)
         enable_testing()
         add_subdirectory(tests)
