@@ -18,3 +18,9 @@ foreach(layer base scene formats runtime dataset measure learn author cli)
         gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
     endif()
 endforeach()
+
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(Python3_FOUND)
+    add_test(NAME Bench.Targets COMMAND Python3::Interpreter -B -m unittest tests/bench/targets_test.py
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endif()
