@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "formats/fbx/binary_layout.h"
 #include "formats/fbx/reader.h"
 #include "formats/file_kind.h"
 
@@ -14,8 +15,7 @@ Scene read_scene(const std::filesystem::path& path) {
     if (kind != FileKind::kFbx)
         throw Error("not_a_scene", fmt::format("{} cannot be read as a rig or an animation", to_text(path)),
                     fmt::format("It is {}.", describe(kind)), "Export the rig and its animation as FBX.");
-    constexpr uint64_t kMostBytes = 4'000'000'000;
-    if (InputFile(path).size() > kMostBytes)
+    if (InputFile(path).size() > fbx::kMostFileBytes)
         throw Error("fbx_too_large", fmt::format("{} is larger than the 4 GB that an FBX file may have", to_text(path)),
                     "", "Export it again without embedded media, or as several clips.");
     return read_fbx(path, read_file(path));

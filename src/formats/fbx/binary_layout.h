@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace supple::fbx {
@@ -11,5 +12,6 @@ constexpr std::string_view kFooterMagic = "\xf8\x5a\x8c\x6a\xde\xf5\xd9\x7e\xec\
 constexpr std::string_view kClassSeparator("\0\1", 2);
 // From this version on, a record's header has 64-bit fields.
 constexpr int kFirstWideVersion = 7500;
+constexpr uint64_t kMostFileBytes = 4'000'000'000;
 
 }  // namespace supple::fbx

@@ -19,6 +19,11 @@ public:
             document_.fail(0, "the signature is altered, as by a copy in text mode");
         big_endian_ = document_.is_big_endian();
         Parsed parsed{read<int32_t>(), {}};
+        // The oldest files all say 3000 here, and give their real version in their first record.
+        if (parsed.version == 3000 && read_child(parsed.root, bytes_.size(), 0)) {
+            const Record* version = parsed.root.children[0].find("FBXVersion");
+            if (version != nullptr) document_.check_version(document_.integer(*version));
+        }
         document_.check_version(parsed.version);
         wide_ = parsed.version >= kFirstWideVersion;
         while (read_child(parsed.root, bytes_.size(), 0)) {

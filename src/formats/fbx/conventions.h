@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "scene/node.h"
+#include "scene/take.h"
 
 // What the numbers and names in a file stand for, shared by the reader and the writer.
 namespace supple::fbx {
@@ -18,8 +18,11 @@ constexpr std::array<double, 19> kFramesPerSecond = {30,         120,        100
                                                      72,         60 / 1.001, 120 / 1.001};
 
 // By InheritType.
-constexpr std::array<ScaleInheritance, 3> kScaleInheritances = {ScaleInheritance::kAlongOwnAxes, ScaleInheritance::kAlongParentAxes,
-                                           ScaleInheritance::kCompensated};
+constexpr std::array<ScaleInheritance, 3> kScaleInheritances = {
+    ScaleInheritance::kAlongOwnAxes, ScaleInheritance::kAlongParentAxes, ScaleInheritance::kCompensated};
+
+// By BlendMode.
+constexpr std::array<Layer::Blend, 3> kLayerBlends = {Layer::Blend::kAdd, Layer::Blend::kReplace, Layer::Blend::kMix};
 
 // By supple::Property.
 constexpr std::array<std::string_view, 4> kAnimatedProperties = {"Lcl Translation", "Lcl Rotation", "Lcl Scaling",

@@ -119,9 +119,8 @@ private:
     }
 
     Layer read_layer(const Object& object) {
-        constexpr std::array kBlends = {Layer::Blend::kAdd, Layer::Blend::kReplace, Layer::Blend::kMix};
         const Properties& properties = object.properties;
-        Layer layer{kBlends[properties.choice("BlendMode", kBlends.size(), 0)]};
+        Layer layer{kLayerBlends[properties.choice("BlendMode", kLayerBlends.size(), 0)]};
         layer.weight.values = {static_cast<float>(properties.real("Weight", 100) / 100)};
         layer.composes_rotations = properties.integer("RotationAccumulationMode", 0) == 0;
         layer.multiplies_scales = properties.integer("ScaleAccumulationMode", 0) == 0;
