@@ -13,7 +13,7 @@ namespace supple::runtime {
 
 // Three floats a vertex, such as an engine's own vector type or a struct that starts with one.
 template <class Vertex>
-concept FloatTriple = sizeof(Vertex) >= 3 * sizeof(float) && alignof(Vertex) >= alignof(float);
+concept FloatTriple = sizeof(Vertex) >= 3 * sizeof(float) && alignof(Vertex) % alignof(float) == 0;
 
 // Packed matrices in the model's bone order. The pose points into both spans.
 inline supple_pose make_pose(std::span<const float> matrices, supple_matrix_layout layout,
