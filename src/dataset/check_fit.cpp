@@ -77,6 +77,23 @@ struct Evidence {
 
 using Check = std::optional<Finding> (*)(const Evidence&);
 
+// One wild frame would mislead every later check.
+std::optional<Finding> check_exploded_frame(const Evidence& e) {
+    std::vector<double> means(e.samples.frame_count);
+    for (size_t index = 0; index < e.gaps.size(); ++index) {
+        means[index / e.samples.vertex_count()] += e.gaps[index] / static_cast<double>(e.samples.vertex_count());
+    }
+    const auto worst = std::max_element(means.begin(), means.end());
+    const double usual = median(means);
+    if (*worst <= 3 * e.radius || usual > 0.3 * e.radius) return {};
+    const size_t frame = spread_frames(e.clip.poses.size())[static_cast<size_t>(worst - means.begin())];
+    return make_finding(Severity::kError, "frame_exploded",
+                        describe_cache_frame(e.clip, e.clip.first_frame + frame) + " is nowhere near the rig",
+                        fmt::format("Its vertices are {} from the skinned rig on average, against {} in most frames.",
+                                    e.mm(*worst), e.mm(usual)),
+                        "Simulate that frame again, or choose a range without it with --frames.");
+}
+
 std::optional<Finding> check_vertex_order(const Evidence& e) {
     const std::vector<double>& ratios = e.samples.edge_ratios;
     // An order gone wrong leaves the overall size as it was, whatever unit was settled on.
@@ -197,8 +214,8 @@ std::optional<Finding> check_distance(const Evidence& e) {
 
 std::optional<Finding> check_fit(const Rig& rig, const Clip& clip, const Samples& samples, const PairNames& names) {
     const Evidence evidence{rig, clip, samples, names};
-    for (const Check check : {check_vertex_order, check_fixed_transform, check_animation_moves, check_same_animation,
-                              check_root_motion, check_distance}) {
+    for (const Check check : {check_exploded_frame, check_vertex_order, check_fixed_transform, check_animation_moves,
+                              check_same_animation, check_root_motion, check_distance}) {
         if (auto finding = check(evidence)) return finding;
     }
     return {};

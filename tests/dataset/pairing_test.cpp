@@ -179,6 +179,12 @@ TEST(Pairing, RefusesRootMotionInTheCacheAlone) {
     EXPECT_THAT(files.refusal(), StartsWith("root_motion"));
 }
 
+TEST(Pairing, NamesASampledFrameThatExploded) {
+    Pair files;
+    for (Point& point : files.frames[39]) point *= 1e6F;
+    EXPECT_THAT(files.refusal(), StartsWith("frame_exploded: frame 39 of sim.abc"));
+}
+
 TEST(Pairing, RefusesACacheOfZeros) {
     Pair files;
     files.move_points([](Point, size_t) { return Point(0); });
