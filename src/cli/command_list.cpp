@@ -3,7 +3,9 @@
 // Each name has a file in commands/ that defines `CommandEntry NAME_command()`.
 // clang-format off
 #define SUPPLE_COMMANDS(COMMAND) \
+    COMMAND(inspect) \
     COMMAND(convert) \
+    COMMAND(bake) \
     COMMAND(eval) \
     COMMAND(bench)
 // clang-format on

@@ -15,14 +15,16 @@ std::unique_ptr<Cache> open_cache(const std::filesystem::path& path, const Cache
     const FileKind kind = identify_file(path);
     if (kind == FileKind::kAlembic) return open_alembic(path, options);
     if (kind == FileKind::kPc2) return open_pc2(path, options);
-    if (kind == FileKind::kAlembicHdf5) {
-        throw Error("unsupported_format", fmt::format("{} is an HDF5 file", to_text(path)),
-                    "Supple reads Alembic's Ogawa format, not its older HDF5 one.",
-                    "Export it again with the format set to Ogawa (in Maya, AbcExport -dataFormat ogawa), or run "
-                    "`abcconvert -toOgawa IN OUT`.");
-    }
+    if (kind == FileKind::kAlembicHdf5) throw hdf5_refusal(path);
     throw Error("unknown_format", fmt::format("{} is not a cache that Supple reads", to_text(path)),
                 fmt::format("It is {}.", describe(kind)), "Give an Alembic (Ogawa) or PC2 file.");
+}
+
+Error hdf5_refusal(const std::filesystem::path& path) {
+    return {"unsupported_format", fmt::format("{} is an HDF5 file", to_text(path)),
+            "Supple reads Alembic's Ogawa format, not its older HDF5 one.",
+            "Export it again with the format set to Ogawa (in Maya, AbcExport -dataFormat ogawa), or run "
+            "`abcconvert -toOgawa IN OUT`."};
 }
 
 CacheFormat output_format(const std::filesystem::path& path) {

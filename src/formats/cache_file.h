@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "base/error.h"
 #include "scene/cache.h"
 
 namespace supple {
@@ -16,6 +17,9 @@ struct CacheOptions {
 
 // Opens an Alembic or PC2 file, told apart by content. It has at least one frame and one vertex. Throws Error.
 std::unique_ptr<Cache> open_cache(const std::filesystem::path& path, const CacheOptions& options = {});
+
+// What to tell the owner of an archive in Alembic's older format.
+Error hdf5_refusal(const std::filesystem::path& path);
 
 enum class CacheFormat : uint8_t { kAlembic, kPc2, kObj };
 

@@ -2,15 +2,30 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
 namespace supple {
 
+bool same_time(double first_seconds, double second_seconds) {
+    return std::abs(first_seconds - second_seconds) <= 2e-6 + 2e-7 * std::abs(first_seconds);
+}
+
 size_t CacheLayout::vertex_count() const {
     size_t count = 0;
     for (const Track& track : tracks) count += track.vertex_count;
     return count;
+}
+
+void CacheLayout::set_frame_rate(double rate) {
+    frames_per_second = rate;
+    frame_numbers.clear();
+    if (rate == 0) return;
+    for (const double time : seconds) {
+        const double whole = std::round(time * rate);
+        frame_numbers.push_back(same_time(time, whole / rate) ? whole : time * rate);
+    }
 }
 
 void CacheLayout::keep_frames(FrameRange frames) {

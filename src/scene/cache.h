@@ -16,6 +16,9 @@ constexpr size_t kMaxCacheFrames = 10'000'000;
 // For a format that needs seconds, from one that has none.
 constexpr double kAssumedFramesPerSecond = 24;
 
+// Exporters round times, some to single precision.
+bool same_time(double first_seconds, double second_seconds);
+
 // One mesh of a cache.
 struct Track {
     std::string path;  // such as /body/bodyShape; empty where the format has no names
@@ -38,6 +41,8 @@ struct CacheLayout {
     size_t first_frame = 0;
 
     size_t vertex_count() const;
+    // Numbers the frames by their seconds, unless the rate is 0.
+    void set_frame_rate(double rate);
     // `frames` is as within() returns it.
     void keep_frames(FrameRange frames);
     // Such as "frame 3 (the file's frame 1004)".

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <glm/common.hpp>
 #include <list>
 
 #include "base/text.h"
@@ -9,6 +8,7 @@
 #include "formats/alembic/bytes.h"
 #include "formats/alembic/schemas.h"
 #include "formats/alembic/store_writer.h"
+#include "scene/bounds.h"
 
 namespace supple {
 namespace alembic {
@@ -16,20 +16,7 @@ namespace {
 
 constexpr uint32_t kFrames = 1;  // the time sampling
 
-// Empty by default.
-struct Box {
-    glm::dvec3 low{std::numeric_limits<double>::max()}, high{std::numeric_limits<double>::lowest()};
-};
-
-Box bounds_of(std::span<const Point> points) {
-    if (points.empty()) return {};
-    Point low = points[0], high = points[0];
-    for (const Point& point : points) {
-        low = glm::min(low, point);
-        high = glm::max(high, point);
-    }
-    return {low, high};
-}
+static_assert(sizeof(Bounds) == 6 * sizeof(double), "It is written as it is");
 
 OpenProperty bounds_property(std::string name) {
     return {{std::move(name), "interpretation=box", PropertyKind::kScalar, ValueType::kDouble, 6, kFrames}};
@@ -91,7 +78,7 @@ public:
 
 private:
     void write_frame(size_t frame, std::span<const Point> points) override {
-        Box all;
+        Bounds all;
         for (size_t index = 0; index < meshes_.size(); ++index) {
             const Track& track = layout().tracks[index];
             OpenMesh& mesh = meshes_[index];
@@ -107,9 +94,9 @@ private:
                 store_.repeat_sample(mesh.corners);
                 store_.repeat_sample(mesh.sizes);
             }
-            const Box box = bounds_of(own);
+            const Bounds box = bounds_of(own);
             store_.add_sample(mesh.bounds, bytes_of(box));
-            all = {glm::min(all.low, box.low), glm::max(all.high, box.high)};
+            all = merged(all, box);
         }
         store_.add_sample(bounds_, bytes_of(all));
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formats/alembic/bytes.h"
+#include "scene/cache.h"
 
 namespace supple::alembic {
 namespace {
@@ -97,7 +98,5 @@ double frame_rate_of(const TimeSampling& sampling, size_t count) {
     if (rate < 1e-3 || rate > 1e5) return 0;
     return std::abs(rate - whole) < 1e-4 * rate ? whole : rate;
 }
-
-bool same_time(double first, double second) { return std::abs(first - second) <= 2e-6 + 2e-7 * std::abs(first); }
 
 }  // namespace supple::alembic

@@ -34,7 +34,4 @@ TimeSampling sampling_through(std::span<const double> seconds, double frames_per
 // The rate at which the first `count` samples fall on consecutive frames, or 0.
 double frame_rate_of(const TimeSampling& sampling, size_t count);
 
-// Exporters round times, some to single precision.
-bool same_time(double first, double second);
-
 }  // namespace supple::alembic

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 #include "base/error.h"
 
@@ -71,13 +70,7 @@ CacheLayout timeline_of(const Archive& archive, std::span<const PlacedMesh> mesh
     CacheLayout layout;
     layout.seconds = merged_times(archive, clocks);
     layout.frame_count = layout.seconds.size();
-    const double rate = frames_per_second > 0 ? frames_per_second : frame_rate(archive, clocks);
-    layout.frames_per_second = rate;
-    if (rate == 0) return layout;
-    for (const double seconds : layout.seconds) {
-        const double whole = std::round(seconds * rate);
-        layout.frame_numbers.push_back(same_time(seconds, whole / rate) ? whole : seconds * rate);
-    }
+    layout.set_frame_rate(frames_per_second > 0 ? frames_per_second : frame_rate(archive, clocks));
     return layout;
 }
 

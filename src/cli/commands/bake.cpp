@@ -1,0 +1,55 @@
+#include "measure/bake.h"
+
+#include "cli/dataset_options.h"
+#include "cli/written_cache.h"
+#include "formats/cache_file.h"
+#include "formats/copy_cache.h"
+
+namespace supple::cli {
+namespace {
+
+class BakeCommand final : public Command {
+public:
+    void declare(Options& options) override {
+        options.input("MODEL", "", request_.model, "The .supple file to play; without one, the rig's own deformation");
+        declare_rig_options(options, request_.rigs, request_.metres_per_unit);
+        options.input("--anim", "ANIM", request_.animation, "The animation; it may be the rig's own file").required();
+        options.text("--take", "NAME", request_.take, "The take of the animation file");
+        options
+            .value("--time", "SECONDS", request_.seconds, parse_seconds, "One frame, at this time of the file's clock")
+            .excludes("--frames");
+        options.frames(request_.frames);
+        options.frames_per_second(request_.frames_per_second);
+        options.input("--like", "CACHE", request_.like, "Write in this cache's units, axes and vertex order");
+        options.text("--object", "PATH", request_.like_object, "Only this mesh or group of the --like cache");
+        options.output("-o,--output", "OUT", output_, "The .abc, .pc2 or .obj file to write").required();
+    }
+
+    Json run(Console& console) override {
+        if (request_.like.empty() && !request_.like_object.empty()) throw UsageError("--object needs --like");
+        output_format(output_);  // refuses a wrong extension before the slow part
+        const Bake bake(request_);
+        const Json findings = report_findings(bake.findings(), console);
+        copy_cache(bake, "the bake of " + to_text(request_.animation), output_, console);
+        Json result = report_written_cache(output_, bake.layout(), console);
+        result.set("findings", findings);
+        return result;
+    }
+
+private:
+    BakeRequest request_;
+    std::filesystem::path output_;
+};
+
+}  // namespace
+
+CommandEntry bake_command() {
+    return {"bake",
+            "Write an animation's deformed vertices, with a model or without",
+            {"supple bake hero.supple --rig hero.fbx --anim walk.fbx -o walk.abc",
+             "supple bake hero.supple --rig hero.fbx --anim rom.fbx --like rom.abc -o learned.pc2",
+             "supple bake --rig hero.fbx --anim hero.fbx --take Jump --time 0.5 -o jump.obj"},
+            create<BakeCommand>};
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/inspect/describe.h"
+#include "formats/cache_file.h"
+#include "formats/file_kind.h"
+
+namespace supple::cli {
+namespace {
+
+class Inspect final : public Command {
+public:
+    void declare(Options& options) override {
+        options.input("FILE", "", path_, "An FBX scene, an Alembic or PC2 cache, or a .supple model").required();
+        options.frames_per_second(frames_per_second_);
+    }
+
+    Json run(Console& console) override {
+        Json result = describe_file(console);
+        result.set("file", to_text(path_));
+        result.set("bytes", InputFile(path_).size());
+        return result;
+    }
+
+private:
+    Json describe_file(Console& console) const {
+        const FileKind kind = identify_file(path_);
+        if (kind == FileKind::kFbx) return describe_scene(path_, frames_per_second_, console);
+        if (kind == FileKind::kAlembic) return describe_alembic(path_, frames_per_second_, console);
+        if (kind == FileKind::kPc2) return describe_pc2(path_, frames_per_second_, console);
+        if (kind == FileKind::kAlembicHdf5) throw hdf5_refusal(path_);
+        if (std::optional<Json> model = describe_model(path_, console)) return *model;
+        throw Error("unknown_format", fmt::format("{} is not a file that Supple reads", to_text(path_)),
+                    fmt::format("It is {}.", describe(kind)), "Give an FBX, Alembic (Ogawa), PC2 or .supple file.");
+    }
+
+    std::filesystem::path path_;
+    double frames_per_second_ = 0;
+};
+
+}  // namespace
+
+CommandEntry inspect_command() {
+    return {"inspect",
+            "Say what a rig, an animation, a cache or a model holds",
+            {"supple inspect hero.fbx", "supple inspect sim.abc --json"},
+            create<Inspect>};
+}
+
+}  // namespace supple::cli

@@ -1,0 +1,166 @@
+#include "measure/bake.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "dataset/like.h"
+#include "dataset/wording.h"
+#include "formats/cache_file.h"
+#include "formats/scene_file.h"
+#include "scene/skinning.h"
+
+namespace supple {
+namespace {
+
+constexpr size_t kMostTakesToTry = 16;
+
+// A transform and its shape, as Maya names them.
+std::vector<Track> tracks_of(const Rig& rig) {
+    std::vector<Track> tracks;
+    for (const Mesh& mesh : rig.meshes) {
+        std::string name = mesh.name.empty() ? "mesh" : mesh.name;
+        std::ranges::replace(name, '/', '_');
+        if (mesh.vertex_count > 0)
+            tracks.push_back({fmt::format("/{0}/{0}Shape", name), mesh.vertex_count, mesh.faces});
+    }
+    return tracks;
+}
+
+// The cache may show another take than the one to bake, of the animation's file or of the rig's.
+std::optional<CacheMapping> map_by_another_take(const Character& character, const Cache& cache,
+                                                const BakeRequest& request, Findings& findings) {
+    std::vector<std::filesystem::path> files{request.animation};
+    if (request.rigs.front() != request.animation) files.push_back(request.rigs.front());
+    for (const std::filesystem::path& file : files) {
+        const std::vector<Take> takes = read_scene(file).takes;
+        for (const Take& take : std::span(takes).first(std::min(takes.size(), kMostTakesToTry))) {
+            try {
+                const Motion motion(character, file, take.name, request.frames_per_second);
+                if (motion.frame_count() != cache.layout().frame_count) continue;
+                return map_like(character, motion, cache, request.like, findings);
+            } catch (const Error&) {
+                continue;  // the caller reports why the chosen take does not fit
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+// Drops the tracks that no run fills, closes the gaps in the runs, and returns the dropped tracks' paths.
+std::vector<std::string> keep_mapped_tracks(std::vector<Track>& tracks, std::vector<VertexRun>& runs) {
+    std::ranges::sort(runs, {}, &VertexRun::cache_vertex);
+    std::vector<Track> kept;
+    std::vector<std::string> dropped;
+    size_t end = 0, dropped_vertices = 0;
+    auto run = runs.begin();
+    for (Track& track : tracks) {
+        end += track.vertex_count;
+        const auto first_run = run;
+        for (; run != runs.end() && run->cache_vertex < end; ++run) run->cache_vertex -= dropped_vertices;
+        if (run == first_run) {
+            dropped_vertices += track.vertex_count;
+            dropped.push_back(track.path);
+        } else {
+            kept.push_back(std::move(track));
+        }
+    }
+    tracks = std::move(kept);
+    return dropped;
+}
+
+// The rig's faces on the cache's vertices.
+Faces mapped_faces(const Rig& rig, const CacheMapping& mapping) {
+    std::vector<uint32_t> places(rig.rest.size());
+    for (const VertexRun& run : mapping.runs) {
+        for (size_t step = 0; step < run.count; ++step) {
+            places[run.rig_vertex + step] = static_cast<uint32_t>(run.cache_vertex + step);
+        }
+    }
+    Faces faces;
+    for (const Mesh& mesh : rig.meshes) {
+        faces.sizes.insert(faces.sizes.end(), mesh.faces.sizes.begin(), mesh.faces.sizes.end());
+        for (const uint32_t corner : mesh.faces.corners) faces.corners.push_back(places[mesh.first_vertex + corner]);
+    }
+    if (mirrors(mapping.alignment)) reverse_winding(faces);
+    return faces;
+}
+
+}  // namespace
+
+Bake::Bake(const BakeRequest& request)
+    : character_(read_character(request.rigs, request.metres_per_unit)),
+      motion_(character_, request.animation, request.take, request.frames_per_second),
+      findings_(character_.findings) {
+    findings_.insert(findings_.end(), motion_.findings().begin(), motion_.findings().end());
+    if (!request.model.empty()) {
+        const Player& player = player_.emplace(request.model, character_.rig);
+        findings_.insert(findings_.end(), player.findings().begin(), player.findings().end());
+    }
+    choose_frames(request);
+    if (request.like.empty()) {
+        layout_.tracks = tracks_of(character_.rig);
+    } else {
+        lay_out_like(request);
+    }
+}
+
+void Bake::choose_frames(const BakeRequest& request) {
+    const std::string file = to_text(request.animation);
+    const double rate = motion_.frames_per_second();
+    if (request.seconds) {
+        const double seconds = *request.seconds;
+        const double start = motion_.seconds_of(0), stop = motion_.seconds_of(motion_.frame_count() - 1);
+        if (seconds < start - 1 / rate || seconds > stop + 1 / rate) {
+            findings_.push_back(make_finding(
+                Severity::kWarning, "time_outside_take", fmt::format("{} s lies outside the take of {}", seconds, file),
+                fmt::format("It runs from {:.6g} s to {:.6g} s.", start, stop), "--time is in seconds, not frames."));
+        }
+        layout_.seconds = {seconds};
+    } else {
+        const FrameRange frames = within(request.frames, motion_.frame_count(), file);
+        for (size_t frame = frames.first; frame <= frames.last; ++frame)
+            layout_.seconds.push_back(motion_.seconds_of(frame));
+        layout_.first_frame = frames.first;
+    }
+    layout_.frame_count = layout_.seconds.size();
+    layout_.set_frame_rate(rate);
+}
+
+void Bake::lay_out_like(const BakeRequest& request) {
+    const std::unique_ptr<Cache> cache = open_cache(request.like, {request.like_object, request.frames_per_second});
+    std::optional<CacheMapping> mapping;
+    try {
+        mapping = map_like(character_, motion_, *cache, request.like, findings_);
+    } catch (const Error&) {
+        mapping = map_by_another_take(character_, *cache, request, findings_);
+        if (!mapping) throw;
+    }
+    std::vector<Track>& tracks = layout_.tracks = cache->layout().tracks;
+    const std::vector<std::string> dropped = keep_mapped_tracks(tracks, mapping->runs);
+    if (!dropped.empty()) {
+        std::erase_if(findings_, [](const Finding& finding) { return finding.code == "unused_tracks"; });
+        findings_.push_back({"tracks_not_baked", Severity::kWarning,
+                             fmt::format("meshes of {} that the rig lacks are left out: {}", to_text(request.like),
+                                         list_some(dropped))});
+    }
+    for (Track& track : tracks) track.skips_frames = false;
+    if (tracks.size() == 1 && tracks[0].faces.sizes.empty()) tracks[0].faces = mapped_faces(character_.rig, *mapping);
+    like_ = std::move(mapping);
+}
+
+void Bake::read(size_t frame, std::span<Point> points) const {
+    layout_.require_frame(frame, points.size());
+    const Pose pose = motion_.pose_at(layout_.seconds[frame]);
+    std::vector<Point> unmapped(like_ ? character_.rig.rest.size() : 0);
+    const std::span<Point> rig_points = like_ ? unmapped : points;
+    if (player_) {
+        player_->deform(pose, rig_points);
+    } else {
+        deform(character_.rig, pose, {}, rig_points);
+    }
+    if (like_) map_to_cache(*like_, rig_points, points);
+}
+
+}  // namespace supple

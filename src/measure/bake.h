@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "dataset/cache_mapping.h"
+#include "dataset/character.h"
+#include "measure/player.h"
+
+namespace supple {
+
+struct BakeRequest {
+    std::filesystem::path model;  // empty: the rig's own deformation
+    std::vector<std::filesystem::path> rigs;
+    double metres_per_unit = 0;  // 0: the rig file's
+    std::filesystem::path animation;
+    std::string take;              // empty: the default take
+    double frames_per_second = 0;  // 0: the animation file's
+    FrameRange frames;
+    std::optional<double> seconds;  // one frame, at this time of the file's own clock, instead of `frames`
+    std::filesystem::path like;     // a cache whose units, axes and vertex order to use; empty: the rig's
+    std::string like_object;        // empty: all of that cache
+};
+
+// A character's deformed vertices in world space, computed as they are read. Throws Error.
+class Bake final : public Cache {
+public:
+    explicit Bake(const BakeRequest& request);
+    Bake(const Bake&) = delete;
+    Bake& operator=(const Bake&) = delete;
+
+    const CacheLayout& layout() const override { return layout_; }
+    void read(size_t frame, std::span<Point> points) const override;
+    const Findings& findings() const { return findings_; }
+
+private:
+    void choose_frames(const BakeRequest& request);
+    void lay_out_like(const BakeRequest& request);
+
+    Character character_;
+    Motion motion_;
+    std::optional<Player> player_;
+    std::optional<CacheMapping> like_;
+    CacheLayout layout_;
+    Findings findings_;
+};
+
+}  // namespace supple
