@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <glm/common.hpp>
+#include <glm/vector_relational.hpp>
 #include <unordered_map>
 
 #include "author/smoothing.h"
@@ -30,6 +31,23 @@ glm::ivec3 step_along(int axis) {
     glm::ivec3 step(0);
     step[axis % 3] = 1;
     return step;
+}
+
+// Where only opposite corners of a square are inside, two sheets of the surface would share an edge.
+bool fill_ambiguous_squares(const Grid& grid, std::vector<uint8_t>& inside) {
+    bool filled = false;
+    for (size_t index = 0; index < grid.size(); ++index) {
+        const glm::ivec3 corner = grid.corner_at(index);
+        if (glm::any(glm::equal(corner + 1, grid.counts))) continue;
+        for (int axis = 0; axis < 3; ++axis) {
+            const size_t across = grid.index_of(step_along(axis)), along = grid.index_of(step_along(axis + 1));
+            uint8_t &a = inside[index], &b = inside[index + across], &c = inside[index + across + along], &d = inside[index + along];
+            if (a != c || b != d || a == b) continue;
+            a = b = c = d = 1;
+            filled = true;
+        }
+    }
+    return filled;
 }
 
 // Each edge of the grid that crosses the surface gets a quad, which joins the centres of the four cells around it.
@@ -79,6 +97,8 @@ Surface mesh_solid(const SignedDistance& distance, const Point& low, const Point
         for (size_t index = y * slice; index < (y + 1) * slice; ++index)
             inside[index] = distance(grid.place(grid.corner_at(index))) < 0 ? 1 : 0;
     });
+    while (fill_ambiguous_squares(grid, inside)) {
+    }
 
     Surface surface = blocky_surface(grid, inside);
     const Neighbours neighbours = find_neighbours(surface.points, surface.faces);

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "scene/names.h"
 #include "scene/transform.h"
 
@@ -178,12 +179,11 @@ void warn_of_weights(Scene& scene, const std::string& mesh, const MeshBinding& b
     if (unweighted > 0)
         scene.warnings.push_back(
             {"unweighted_vertices",
-             fmt::format("{} vertices of {} have no skin weights and move with the mesh's own node", unweighted,
-                         quote(mesh))});
+             fmt::format("{} has {} without skin weights, which its own node moves", quote(mesh), counted(unweighted, "vertex", "vertices"))});
     if (uneven > 0)
         scene.warnings.push_back(
             {"weights_normalised",
-             fmt::format("the skin weights of {} vertices of {} were scaled to sum to one", uneven, quote(mesh))});
+             fmt::format("the skin weights of {} of {} were scaled to sum to one", counted(uneven, "vertex", "vertices"), quote(mesh))});
 }
 
 void add_mesh(Scene& scene, const std::string& name, UnboundMesh& mesh, const Matrix& mesh_to_world) {

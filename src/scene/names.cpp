@@ -1,12 +1,14 @@
 #include "scene/names.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
+
+#include "base/text.h"
 
 namespace supple {
 
 std::string quote(std::string_view name) {
     constexpr size_t kMostBytes = 120;
-    return fmt::format("{:?}{}", name.substr(0, kMostBytes), name.size() > kMostBytes ? "..." : "");
+    return fmt::format("\"{}\"{}", printable(name.substr(0, kMostBytes)), name.size() > kMostBytes ? "..." : "");
 }
 
 std::string quote_list(std::span<const std::string> names) {

@@ -8,13 +8,15 @@
 namespace supple {
 namespace {
 
-// Over twelve plain floats, which compilers keep in three vector registers.
-SkinningMatrix blend_linearly(const SkinningMatrix* bones, std::span<const Influence> influences) {
-    using Floats = std::array<float, 12>;
-    Floats sum{};
+// Left as a loop over plain floats, it is vectorised; unrolled first, it is not, and takes twice as long.
+inline SkinningMatrix blend_linearly(const SkinningMatrix* bones, std::span<const Influence> influences) {
+    std::array<float, 12> sum{};
     for (const Influence& influence : influences) {
-        const auto bone = std::bit_cast<Floats>(bones[influence.bone]);
-        for (size_t i = 0; i < sum.size(); ++i) sum[i] += influence.weight * bone[i];
+        const auto* bone = reinterpret_cast<const float*>(bones + influence.bone);
+        const float weight = influence.weight;
+
+#pragma GCC unroll 1
+        for (size_t i = 0; i < sum.size(); ++i) sum[i] += weight * bone[i];
     }
     return std::bit_cast<SkinningMatrix>(sum);
 }

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "formats/fbx/document.h"
+#include "formats/fbx/words.h"
 #include "scene/names.h"
 
 // Arrays are decoded only when asked for: most of a file is normals, UVs and colours that no deformer needs.
@@ -70,19 +71,18 @@ std::vector<Number> unpack_as(const Document& document, const Record& record) {
 // Calls `use` with each number of a text array.
 template <class Use>
 void scan(const Document& document, const Record& record, Use use) {
-    constexpr std::string_view kBlanks = " \t\r\n";
     const Value& array = record.values[0];
-    document.spend(record.offset, array.bytes.size() * 4);
+    const std::string_view text = array.bytes;
+    document.spend(record.offset, text.size() * 4);
     int64_t count = 0;
-    for (std::string_view rest = array.bytes; rest.find_first_not_of(kBlanks) != std::string_view::npos; ++count) {
-        rest.remove_prefix(rest.find_first_not_of(kBlanks));
-        const size_t comma = std::min(rest.find(','), rest.size());
-        const std::string_view word = rest.substr(0, rest.substr(0, comma).find_last_not_of(kBlanks) + 1);
+    for (size_t at = skip_blanks(text, 0); at < text.size(); ++count) {
+        const std::string_view word = word_at(text, at);
         const Value value = parse_word(word);
-        if (value.kind == Value::Kind::kText)
-            document.fail(record, fmt::format("has {} where a number belongs", quote(word)));
+        const size_t next = skip_blanks(text, at + word.size());
+        if (value.kind == Value::Kind::kText || (next < text.size() && text[next] != ','))
+            document.fail(record, fmt::format("has {} where a number belongs", quote(text.substr(at, text.find(',', at) - at))));
         use(value);
-        rest.remove_prefix(std::min(comma + 1, rest.size()));
+        at = skip_blanks(text, next + 1);
     }
     if (count != array.integer)
         document.fail(record, fmt::format("claims {} numbers and holds {}", array.integer, count));

@@ -16,11 +16,10 @@ namespace {
 // FBX 2019.5 brought a coarser tick, which a file chooses in its header.
 double ticks_per_second(const Document& document) {
     constexpr int kOldTicks = 127;
-    const Record* header = document.root().find("FBXHeaderExtension");
-    const Record* flags = header == nullptr ? nullptr : header->find("OtherFlags");
-    const Record* definition = flags == nullptr ? nullptr : flags->find("TCDefinition");
+    const Record* definition = document.root().find_below({"FBXHeaderExtension", "OtherFlags", "TCDefinition"});
     if (definition == nullptr || document.integer(*definition) == kOldTicks) return kTicksPerSecond;
-    return document.integer(document.child(*header, "FBXHeaderVersion")) >= 1004 ? 141'120'000 : kTicksPerSecond;
+    const Record& header = document.child(document.root(), "FBXHeaderExtension");
+    return document.integer(document.child(header, "FBXHeaderVersion")) >= 1004 ? 141'120'000 : kTicksPerSecond;
 }
 
 // Shared by a run of keys. It describes each key's right side and the left side of the key after it.

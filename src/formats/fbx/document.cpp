@@ -20,6 +20,12 @@ const Record* Record::find(std::string_view child_name) const {
     return found == children.end() ? nullptr : &*found;
 }
 
+const Record* Record::find_below(std::initializer_list<std::string_view> names) const {
+    const Record* record = this;
+    for (const std::string_view child_name : names) record = record == nullptr ? nullptr : record->find(child_name);
+    return record;
+}
+
 Document::Document(std::filesystem::path path, std::string bytes)
     : path_(std::move(path)), bytes_(std::move(bytes)), is_binary_(bytes_.starts_with("Kaydara FBX Binary")) {
     Parsed parsed = is_binary_ ? parse_binary(*this) : parse_text(*this);

@@ -29,6 +29,8 @@ struct Record {
 
     // The first child of that name, or null.
     const Record* find(std::string_view child_name) const;
+    // The same, through several levels.
+    const Record* find_below(std::initializer_list<std::string_view> names) const;
 };
 
 // Records point into the document's bytes. Every function throws Error on what is missing or malformed.
@@ -84,7 +86,5 @@ struct Parsed {
 
 Parsed parse_binary(const Document& document);
 Parsed parse_text(const Document& document);
-// A number of a text file; anything else comes back as a text.
-Value parse_word(std::string_view word);
 
 }  // namespace supple::fbx

@@ -104,6 +104,7 @@ Objects::Objects(const Document& document) {
             if (type.name == "ObjectType")
                 defaults_.emplace(document.text(type), Properties(document, type.find("PropertyTemplate")));
     }
+    if (const Record* root = document.root().find_below({"Documents", "Document", "RootNode"})) root_id_ = document.integer(*root);
     for (const Record& record : objects.children) add(document, record);
 
     // A link that is written twice still counts once.
@@ -145,7 +146,7 @@ void Objects::link(const Document& document, const Record& record) {
     const auto source = by_id_.find(document.integer(record, 1)), destination = by_id_.find(destination_id);
     const bool to_property = record.values[0].bytes == "OP";
     if (to_property) document.text(record, 3);
-    if (source != by_id_.end() && destination_id == 0) {
+    if (source != by_id_.end() && (destination_id == 0 || destination_id == root_id_)) {
         source->second->is_at_root = true;
     } else if (source == by_id_.end() || destination == by_id_.end()) {
         ++lost_link_count_;

@@ -76,6 +76,7 @@ private:
     std::map<std::string, Properties, std::less<>> defaults_;
     std::deque<Object> objects_;
     std::map<int64_t, Object*> by_id_;
+    int64_t root_id_ = 0;
     size_t lost_link_count_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "formats/fbx/conventions.h"
 #include "formats/fbx/reading.h"
 #include "scene/names.h"
@@ -59,7 +60,7 @@ void warn_of_what_is_left_out(const Objects& objects, Scene& scene) {
     if (objects.lost_link_count() > 0)
         scene.warnings.push_back(
             {"lost_connections",
-             fmt::format("{} connections name objects that are not in the file", objects.lost_link_count())});
+             fmt::format("the file has {} to objects that are not in it", counted(objects.lost_link_count(), "connection"))});
 }
 
 }  // namespace

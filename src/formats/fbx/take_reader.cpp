@@ -63,11 +63,9 @@ public:
 
 private:
     std::string active_take() const {
-        const Record* documents = document_.root().find("Documents");
-        std::string name = Properties(document_, documents == nullptr ? nullptr : documents->find("Document"))
-                               .text("ActiveAnimStackName");
-        const Record* list = document_.root().find("Takes");
-        const Record* current = list == nullptr ? nullptr : list->find("Current");
+        const Record& root = document_.root();
+        std::string name = Properties(document_, root.find_below({"Documents", "Document"})).text("ActiveAnimStackName");
+        const Record* current = root.find_below({"Takes", "Current"});
         return name.empty() && current != nullptr ? document_.text(*current) : name;
     }
 

@@ -1,21 +1,13 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <charconv>
-
 #include "formats/fbx/document.h"
+#include "formats/fbx/words.h"
 #include "scene/names.h"
 
 namespace supple::fbx {
 namespace {
 
-template <class Number>
-bool parse_whole(std::string_view word, Number& number) {
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return error == std::errc() && end == word.data() + word.size();
-}
-
-// Name: value, value { children }, with comments from a semicolon to the end of the line.
+// Name: value, value { children }
 class TextParser {
 public:
     explicit TextParser(const Document& document) : document_(document), text_(document.bytes()) {}
@@ -39,20 +31,10 @@ public:
 private:
     static constexpr int kEnd = -1;
 
-    static bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; }
-
     // The next character that is no blank and in no comment.
     int peek() {
-        while (at_ < text_.size()) {
-            if (text_[at_] == ';') {
-                at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
-            } else if (is_blank(text_[at_])) {
-                ++at_;
-            } else {
-                return static_cast<uint8_t>(text_[at_]);
-            }
-        }
-        return kEnd;
+        at_ = skip_blanks(text_, at_);
+        return at_ < text_.size() ? static_cast<uint8_t>(text_[at_]) : kEnd;
     }
 
     bool accept(char letter) {
@@ -70,11 +52,9 @@ private:
 
     std::string_view read_word() {
         peek();
-        const size_t start = at_;
-        while (at_ < text_.size() && !is_blank(text_[at_]) &&
-               std::string_view(",:;{}\"").find(text_[at_]) == std::string_view::npos)
-            ++at_;
-        return text_.substr(start, at_ - start);
+        const std::string_view word = word_at(text_, at_);
+        at_ += word.size();
+        return word;
     }
 
     std::string_view read_until(char close, std::string_view inside) {
@@ -94,8 +74,9 @@ private:
 
     // *3 { a: 1,2,3 }
     Value read_array() {
-        Value array{.kind = Value::Kind::kTextArray};
-        if (!parse_whole(read_word(), array.integer) || !accept('{')) expected("an array's length and a brace");
+        const Value length = parse_word(read_word());
+        Value array{.kind = Value::Kind::kTextArray, .integer = length.integer};
+        if (length.kind != Value::Kind::kInteger || !accept('{')) expected("an array's length and a brace");
         if (accept('}')) return array;
         if (read_word() != "a" || !accept(':')) expected("\"a:\"");
         array.bytes = read_until('}', "inside an array");
@@ -136,17 +117,6 @@ private:
 };
 
 }  // namespace
-
-Value parse_word(std::string_view word) {
-    const std::string_view digits = word.starts_with('+') ? word.substr(1) : word;
-    Value value{.kind = Value::Kind::kInteger};
-    if (parse_whole(digits, value.integer)) {
-        value.real = static_cast<double>(value.integer);
-        return value;
-    }
-    value.kind = Value::Kind::kReal;
-    return parse_whole(digits, value.real) ? value : Value{.bytes = word};
-}
 
 Parsed parse_text(const Document& document) { return TextParser(document).parse(); }
 
