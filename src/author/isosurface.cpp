@@ -41,7 +41,8 @@ bool fill_ambiguous_squares(const Grid& grid, std::vector<uint8_t>& inside) {
         if (glm::any(glm::equal(corner + 1, grid.counts))) continue;
         for (int axis = 0; axis < 3; ++axis) {
             const size_t across = grid.index_of(step_along(axis)), along = grid.index_of(step_along(axis + 1));
-            uint8_t &a = inside[index], &b = inside[index + across], &c = inside[index + across + along], &d = inside[index + along];
+            uint8_t &a = inside[index], &b = inside[index + across], &c = inside[index + across + along],
+                    &d = inside[index + along];
             if (a != c || b != d || a == b) continue;
             a = b = c = d = 1;
             filled = true;

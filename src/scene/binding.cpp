@@ -178,12 +178,12 @@ void warn_of_weights(Scene& scene, const std::string& mesh, const MeshBinding& b
         std::ranges::count_if(binding.weight_sums, [](double sum) { return sum > 0 && std::abs(sum - 1) > 0.01; });
     if (unweighted > 0)
         scene.warnings.push_back(
-            {"unweighted_vertices",
-             fmt::format("{} has {} without skin weights, which its own node moves", quote(mesh), counted(unweighted, "vertex", "vertices"))});
+            {"unweighted_vertices", fmt::format("{} has {} without skin weights, which its own node moves", quote(mesh),
+                                                counted(unweighted, "vertex", "vertices"))});
     if (uneven > 0)
         scene.warnings.push_back(
-            {"weights_normalised",
-             fmt::format("the skin weights of {} of {} were scaled to sum to one", counted(uneven, "vertex", "vertices"), quote(mesh))});
+            {"weights_normalised", fmt::format("the skin weights of {} of {} were scaled to sum to one",
+                                               counted(uneven, "vertex", "vertices"), quote(mesh))});
 }
 
 void add_mesh(Scene& scene, const std::string& name, UnboundMesh& mesh, const Matrix& mesh_to_world) {

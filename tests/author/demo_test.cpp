@@ -82,7 +82,8 @@ TEST(Demo, WritesClipsWhoseCachesAreTheSoftSkinOfTheirAnimations) {
         cache->read(frames - 1, truth);
         const Pose pose = animation.pose_at(animation.seconds_of(frames - 1));
         EXPECT_LT(farthest_apart(truth, soft_skin.deform(pose)), 1e-3);
-        const auto skinned = deformed(character->rig, Animation(character, clip).pose_at(animation.seconds_of(frames - 1)));
+        const auto skinned =
+            deformed(character->rig, Animation(character, clip).pose_at(animation.seconds_of(frames - 1)));
         EXPECT_LT(farthest_apart(skinned, deformed(bear.scene.rig, pose)), 1e-3);
         EXPECT_GT(farthest_apart(skinned, truth), 0.5);
     }

@@ -80,7 +80,8 @@ void scan(const Document& document, const Record& record, Use use) {
         const Value value = parse_word(word);
         const size_t next = skip_blanks(text, at + word.size());
         if (value.kind == Value::Kind::kText || (next < text.size() && text[next] != ','))
-            document.fail(record, fmt::format("has {} where a number belongs", quote(text.substr(at, text.find(',', at) - at))));
+            document.fail(
+                record, fmt::format("has {} where a number belongs", quote(text.substr(at, text.find(',', at) - at))));
         use(value);
         at = skip_blanks(text, next + 1);
     }

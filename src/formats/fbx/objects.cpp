@@ -104,7 +104,8 @@ Objects::Objects(const Document& document) {
             if (type.name == "ObjectType")
                 defaults_.emplace(document.text(type), Properties(document, type.find("PropertyTemplate")));
     }
-    if (const Record* root = document.root().find_below({"Documents", "Document", "RootNode"})) root_id_ = document.integer(*root);
+    if (const Record* root = document.root().find_below({"Documents", "Document", "RootNode"}))
+        root_id_ = document.integer(*root);
     for (const Record& record : objects.children) add(document, record);
 
     // A link that is written twice still counts once.

@@ -58,9 +58,8 @@ void warn_of_what_is_left_out(const Objects& objects, Scene& scene) {
     warn("constraints_ignored", "constraints have no effect unless they were baked into keys", constraints);
     warn("vertex_caches_ignored", "vertex caches that the file refers to are not played", caches);
     if (objects.lost_link_count() > 0)
-        scene.warnings.push_back(
-            {"lost_connections",
-             fmt::format("the file has {} to objects that are not in it", counted(objects.lost_link_count(), "connection"))});
+        scene.warnings.push_back({"lost_connections", fmt::format("the file has {} to objects that are not in it",
+                                                                  counted(objects.lost_link_count(), "connection"))});
 }
 
 }  // namespace

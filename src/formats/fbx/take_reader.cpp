@@ -64,7 +64,8 @@ public:
 private:
     std::string active_take() const {
         const Record& root = document_.root();
-        std::string name = Properties(document_, root.find_below({"Documents", "Document"})).text("ActiveAnimStackName");
+        std::string name =
+            Properties(document_, root.find_below({"Documents", "Document"})).text("ActiveAnimStackName");
         const Record* current = root.find_below({"Takes", "Current"});
         return name.empty() && current != nullptr ? document_.text(*current) : name;
     }

@@ -104,7 +104,8 @@ TEST(FbxExports, JoinMayasSkinAndAnimationAsItsWholeSceneDoes) {
     ASSERT_EQ(together.frame_count(), apart.frame_count());
     const double seconds = together.seconds_of(250);
     // The two skins have different weights, so one of them takes both poses.
-    EXPECT_LT(mismatch(deformed(whole->rig, apart.pose_at(seconds)), deformed(whole->rig, together.pose_at(seconds))), 1e-3);
+    EXPECT_LT(mismatch(deformed(whole->rig, apart.pose_at(seconds)), deformed(whole->rig, together.pose_at(seconds))),
+              1e-3);
     EXPECT_EQ(load("dem-bones/Bone_Geom.fbx")->rig.rest.size(), whole->rig.rest.size());
 }
 
