@@ -5,9 +5,11 @@
 #define SUPPLE_COMMANDS(COMMAND) \
     COMMAND(inspect) \
     COMMAND(convert) \
-    COMMAND(bake) \
+    COMMAND(train) \
     COMMAND(eval) \
-    COMMAND(bench)
+    COMMAND(bake) \
+    COMMAND(bench) \
+    COMMAND(demo)
 // clang-format on
 
 namespace supple::cli {

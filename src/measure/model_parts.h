@@ -8,7 +8,7 @@ namespace supple {
 // The pieces of a model that were fitted apart, as labels for the vertices of the player's rig.
 struct ModelParts {
     Partition patches;
-    Partition regions;  // patches that one network drives; those that none drives are one more region
+    Partition regions;  // patches that one network drives
 };
 
 ModelParts model_parts(const Player& player);

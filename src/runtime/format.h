@@ -150,11 +150,12 @@ constexpr uint32_t output_count(const Layer& layer) {
 struct Patch {
     Product product;
     float scale;
+    uint32_t region;  // patches of one region are driven by the same network, apart from fading at its edge
 };
 
 static_assert(sizeof(Header) == 32 && sizeof(Section) == 24 && sizeof(Info) == 32 && sizeof(Bone) == 8 &&
               sizeof(Mesh) == 32 && sizeof(Source) == 28 && sizeof(Input) == 16 && sizeof(Layer) == 24 &&
-              sizeof(Patch) == 20);
+              sizeof(Patch) == 24);
 
 // Limits that keep a damaged file from asking for absurd memory.
 constexpr uint32_t kMaxVertices = 1U << 26;

@@ -1,0 +1,33 @@
+#include "dataset/subset.h"
+
+#include <utility>
+
+namespace supple {
+namespace {
+
+class ChosenFrames final : public Cache {
+public:
+    ChosenFrames(const Dataset& data, std::vector<size_t> frames)
+        : data_(data),
+          frames_(std::move(frames)),
+          layout_{.tracks = {{.vertex_count = data.rig().rest.size()}}, .frame_count = frames_.size()} {}
+
+    const CacheLayout& layout() const override { return layout_; }
+    void read(size_t frame, std::span<Point> points) const override { data_.read_truth(frames_[frame], points); }
+
+private:
+    const Dataset& data_;
+    std::vector<size_t> frames_;
+    CacheLayout layout_;
+};
+
+}  // namespace
+
+Dataset subset(const Dataset& data, std::vector<size_t> frames) {
+    std::vector<Pose> poses;
+    poses.reserve(frames.size());
+    for (const size_t frame : frames) poses.push_back(data.poses()[frame]);
+    return {data.rig(), std::move(poses), std::make_shared<ChosenFrames>(data, std::move(frames))};
+}
+
+}  // namespace supple

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "learn/numeric/table.h"
+
+namespace supple::learn {
+
+// A matrix of 8-bit integers with a scale for each column, that is, for each output.
+struct Quantised {
+    Eigen::Matrix<int8_t, Eigen::Dynamic, Eigen::Dynamic> levels;
+    Column scales;
+
+    Table restored() const { return levels.cast<float>() * scales.asDiagonal(); }
+    Quantised leading(Index outputs) const { return {levels.leftCols(outputs), scales.head(outputs)}; }
+};
+
+Quantised round_to_nearest(const TableView& weights);
+
+// Keeps inputs * weights close, for inputs with the given second moments: each row's rounding error is made up for by
+// the rows still to be rounded, as far as their inputs can stand in for its own (Frantar et al. 2022, GPTQ).
+Quantised round_with_feedback(const TableView& weights, const TableView& input_moments);
+
+}  // namespace supple::learn

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "learn/compress/latents.h"
+
+namespace supple::learn {
+
+// A region that reaches a patch.
+struct Feed {
+    uint32_t region = 0;
+    const Window* window = nullptr;
+    Table correlations;  // of each latent with each of the patch's coefficients
+};
+
+// What the networks together predict for one patch, and the shapes that hold most of it.
+struct PatchFit {
+    Table field;    // deltas = field * latents, those of its feeds end to end
+    Table moments;  // of those latents
+    Table mixing;   // from the latents to each shape's weight
+    Column benefits;
+};
+
+struct ShippedPatch {
+    Quantised mixing;  // its scales give weights in 16 bits
+    Quantised shapes;  // a row for each coordinate; only the levels ship
+    float scale = 0;   // deltas = scale * shapes.levels * weights
+};
+
+// Fits each patch to the networks' cross-faded prediction, not to the data: shapes that nothing can drive cost bytes
+// for nothing, and that prediction has no seams.
+class ShapeFitter {
+public:
+    ShapeFitter(const Examples& examples, const Driver& driver, const std::vector<ShippedNetwork>& networks);
+
+    const std::vector<Feed>& feeds(size_t patch) const { return feeds_[patch]; }
+
+    // `latent_counts` says how many of each region's latents ship.
+    PatchFit fit(size_t patch, const std::vector<Index>& latent_counts) const;
+    ShippedPatch ship(size_t patch, const std::vector<Index>& latent_counts, const PatchFit& fit,
+                      Index shape_count) const;
+
+private:
+    Table error_metric(size_t patch) const;
+
+    const Examples& examples_;
+    const Driver& driver_;
+    const std::vector<ShippedNetwork>& networks_;
+    std::vector<std::vector<Feed>> feeds_;
+    std::map<std::pair<uint32_t, uint32_t>, Table> moments_;  // between the latents of regions that meet
+};
+
+}  // namespace supple::learn

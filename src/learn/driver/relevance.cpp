@@ -1,0 +1,157 @@
+#include "learn/driver/relevance.h"
+
+#include <algorithm>
+#include <set>
+
+#include "learn/knob.h"
+
+namespace supple::learn {
+namespace {
+
+// In standard deviations of chance.
+const float kSureness = knob("SURE", 4.5F);
+constexpr size_t kMostControls = 24;
+constexpr size_t kMostMissed = 6;
+
+Table centred(const TableView& data) { return data.rowwise() - data.colwise().mean(); }
+Table whitened(const TableView& data) { return product(data, whitening(second_moments(data), 1e-3F)); }
+
+// The inputs, and the products and cubes of the leading three.
+Table powers(const Control& control, Index frames) {
+    const Table inputs = centred(control.values.topRows(frames)) * control.spreads.cwiseInverse().asDiagonal();
+    const Index leading = std::min<Index>(3, inputs.cols());
+    Table all(frames, inputs.cols() + leading * (leading + 3) / 2);
+    all.leftCols(inputs.cols()) = inputs;
+    Index column = inputs.cols();
+    for (Index a = 0; a < leading; ++a) {
+        for (Index b = 0; b <= a; ++b) all.col(column++) = inputs.col(a).cwiseProduct(inputs.col(b));
+        all.col(column++) = inputs.col(a).array().cube();
+    }
+    return whitened(centred(all));
+}
+
+float mean_square(const TableView& data) { return data.squaredNorm() / static_cast<float>(data.rows()); }
+
+}  // namespace
+
+Relevance::Relevance(const Rig& rig, const Examples& examples)
+    : rig_(rig), examples_(examples), references_(reference_bones(rig)), starts_{0} {
+    std::vector<Table> each;
+    for (const Control& control : examples.controls) {
+        each.push_back(powers(control, examples.training_count()));
+        starts_.push_back(starts_.back() + each.back().cols());
+    }
+    features_.resize(examples.training_count(), starts_.back());
+    for (size_t i = 0; i < each.size(); ++i) features_.middleCols(starts_[i], each[i].cols()) = each[i];
+}
+
+TableView Relevance::features_of(uint32_t control) const {
+    return features_.middleCols(starts_[control], starts_[control + 1] - starts_[control]);
+}
+
+std::vector<uint32_t> Relevance::controls_under(std::span<const uint32_t> vertices) const {
+    std::set<uint32_t> carriers;
+    for (const uint32_t vertex : vertices) {
+        for (uint32_t i = rig_.skin.starts[vertex]; i < rig_.skin.starts[vertex + 1]; ++i) {
+            carriers.insert(rig_.skin.influences[i].bone);
+        }
+    }
+    // A bone above all the carriers moves them together, and one above none does not move them.
+    std::vector<size_t> carriers_below(rig_.bones.size());
+    for (uint32_t bone : carriers) {
+        for (; references_[bone] != bone; bone = references_[bone]) ++carriers_below[bone];
+    }
+    std::vector<uint32_t> controls;
+    for (uint32_t control = 0; control < examples_.controls.size(); ++control) {
+        const int bone = examples_.controls[control].bone;
+        if (bone >= 0 && carriers_below[bone] > 0 && carriers_below[bone] < carriers.size())
+            controls.push_back(control);
+    }
+    return controls;
+}
+
+std::vector<float> Relevance::sure_gains(const TableView& target) const {
+    const std::vector<ptrdiff_t>& folds = examples_.holdout.fold_starts;
+    std::vector<Table> fits;
+    for (size_t fold = 0; fold + 1 < folds.size(); ++fold) {
+        const Index count = folds[fold + 1] - folds[fold];
+        fits.emplace_back(
+            transposed_product(target.middleRows(folds[fold], count), features_.middleRows(folds[fold], count)) /
+            static_cast<float>(target.rows()));
+    }
+    std::vector<float> gains;
+    for (size_t control = 0; control + 1 < starts_.size(); ++control) {
+        const auto fit = [&](size_t fold) {
+            return fits[fold].middleCols(starts_[control], starts_[control + 1] - starts_[control]);
+        };
+        // Fits to different folds agree only by chance, unless the control matters.
+        double agreement = 0;
+        double variance = 0;
+        for (size_t a = 0; a < fits.size(); ++a) {
+            for (size_t b = 0; b < a; ++b) {
+                const double shared = fit(a).cwiseProduct(fit(b)).sum();
+                agreement += shared;
+                variance += shared * shared;
+            }
+        }
+        gains.push_back(agreement > kSureness * std::sqrt(variance) ? static_cast<float>(2 * agreement) : 0);
+    }
+    return gains;
+}
+
+Gains Relevance::explain(const TableView& movement, std::vector<uint32_t> preferred, float least_gain) const {
+    Gains gains;
+    Table left = centred(movement);
+    Table explained(left.rows(), 0);  // whitened
+    const auto frames = static_cast<float>(left.rows());
+    const auto take = [&](uint32_t control) {
+        Table fresh = features_of(control);
+        add_product(explained, transposed_product(explained, fresh) / -frames, 1, fresh);
+        // An absolute ridge: what earlier controls already say must not be blown up again.
+        fresh =
+            product(fresh, whitening(second_moments(fresh) + 0.01F * Table::Identity(fresh.cols(), fresh.cols()), 0));
+        const float before = mean_square(left);
+        add_product(fresh, transposed_product(fresh, left) / -frames, 1, left);
+        gains[control] = std::max(0.0F, before - mean_square(left));
+        explained.conservativeResize(Eigen::NoChange, explained.cols() + fresh.cols());
+        explained.rightCols(fresh.cols()) = fresh;
+    };
+
+    std::map<uint32_t, float> alone;
+    for (const uint32_t control : preferred) alone[control] = transposed_product(features_of(control), left).norm();
+    std::ranges::stable_sort(preferred, std::greater(), [&](uint32_t control) { return alone[control]; });
+    preferred.resize(std::min(preferred.size(), kMostControls));
+    for (const uint32_t control : preferred) take(control);
+
+    while (gains.size() < std::min(kMostControls, examples_.controls.size())) {
+        std::vector<float> candidates = sure_gains(left);
+        for (const auto& [control, gain] : gains) candidates[control] = 0;
+        const auto best = std::ranges::max_element(candidates);
+        if (*best <= least_gain) break;
+        take(static_cast<uint32_t>(best - candidates.begin()));
+    }
+    return gains;
+}
+
+std::vector<uint32_t> Relevance::find_missed(const TableView& error, const TableView& inputs,
+                                             const std::vector<uint32_t>& known, float least_gain) const {
+    const Table left = centred(error);
+    std::vector<float> gains = sure_gains(left);
+    const Index leading = std::min<Index>(left.cols(), 4);
+    Table combined(left.rows(), leading * inputs.cols());
+    for (Index input = 0; input < inputs.cols(); ++input) {
+        combined.middleCols(input * leading, leading) = inputs.col(input).asDiagonal() * left.leftCols(leading);
+    }
+    const std::vector<float> combined_gains = sure_gains(centred(combined));
+
+    std::vector<uint32_t> missed;
+    for (uint32_t control = 0; control < gains.size(); ++control) {
+        gains[control] += combined_gains[control];
+        if (gains[control] > least_gain && std::ranges::find(known, control) == known.end()) missed.push_back(control);
+    }
+    std::ranges::stable_sort(missed, std::greater(), [&](uint32_t control) { return gains[control]; });
+    missed.resize(std::min(missed.size(), kMostMissed));
+    return missed;
+}
+
+}  // namespace supple::learn

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "learn/examples/controls.h"
+#include "learn/examples/subspace.h"
+
+namespace supple::learn {
+
+// A dataset boiled down to what fits in memory. Lengths are in thousandths of the mesh's size, since real files range
+// from centimetres to hundreds of metres.
+struct Examples {
+    float unit = 1;  // one such thousandth, in the rig's units
+    Holdout holdout;
+    // The data has the rest pose, and no deltas in it. Then the model has none there either.
+    bool rest_is_exact = false;
+    Surface surface;
+    std::vector<Control> controls;
+    std::vector<Subspace> patches;
+    std::vector<uint32_t> patch_of;  // for each vertex
+
+    Index training_count() const { return holdout.training_count(); }
+};
+
+Examples extract_examples(const Dataset& data, uint64_t seed, Progress& progress);
+
+}  // namespace supple::learn

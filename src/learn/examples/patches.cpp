@@ -1,0 +1,100 @@
+#include "learn/examples/patches.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "learn/knob.h"
+#include "learn/numeric/table.h"
+
+namespace supple::learn {
+namespace {
+
+const size_t kLargestPatch = knob("PATCH", 160);
+constexpr Index kWeightDimensions = 13;
+
+// Position, then the skin weights in few dimensions: a random direction for each bone keeps their distances.
+Table describe_vertices(const Rig& rig) {
+    Random random(0, 0);
+    const Table bones = random_table(count_of(rig.bones), kWeightDimensions, random).rowwise().normalized();
+    Table features = Table::Zero(count_of(rig.rest), 3 + kWeightDimensions);
+    for (Index vertex = 0; vertex < features.rows(); ++vertex) {
+        for (int axis = 0; axis < 3; ++axis) features(vertex, axis) = rig.rest[vertex][axis];
+        for (uint32_t i = rig.skin.starts[vertex]; i < rig.skin.starts[vertex + 1]; ++i) {
+            const Influence& influence = rig.skin.influences[i];
+            features.row(vertex).tail(kWeightDimensions) += influence.weight * bones.row(influence.bone);
+        }
+    }
+    return features;
+}
+
+// Two-means, which parts fingers where a median cut would slice them. Reorders `vertices`, and returns where to cut.
+size_t bisect(const Table& all_features, std::vector<uint32_t>& vertices) {
+    Table features = all_features(vertices, Eigen::all);
+    features.rowwise() -= features.colwise().mean();
+    const float radius = features.leftCols(3).stableNorm() / std::sqrt(static_cast<float>(features.rows()));
+    if (radius > 0) features.leftCols(3) /= radius * knob("WEIGHTS", 1.5F);
+
+    Column along = product(features, leading_eigenvectors(second_moments(features), 1).vectors);
+    float cut = 0;
+    for (int round = 0; round < 8; ++round) {
+        const Column upper = (along.array() > cut).cast<float>();
+        const float share = upper.mean();
+        if (share == 0 || share == 1) break;
+        const Column centre = transposed_product(features, upper) / upper.sum();
+        along = product(features, centre);
+        cut = centre.squaredNorm() * (1 - share / (1 - share)) / 2;
+    }
+    std::vector<uint32_t> order(vertices.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](uint32_t row) { return along[row]; });
+    for (uint32_t& row : order) row = vertices[row];
+    vertices = std::move(order);
+    const size_t least = std::max(vertices.size() / 16, kLargestPatch / 3);
+    return std::clamp<size_t>((along.array() <= cut).count(), least, vertices.size() - least);
+}
+
+// A ragged border is a long one, and borders cost bytes to hide.
+void straighten_borders(const Surface& surface, std::vector<uint32_t>& patch_of) {
+    for (int round = 0; round < 3; ++round) {
+        for (size_t vertex = 0; vertex < patch_of.size(); ++vertex) {
+            const std::vector<uint32_t>& around = surface.neighbours[vertex];
+            if (around.size() > 16) continue;
+            const auto votes = [&](uint32_t patch) {
+                return std::ranges::count(around, patch, [&](uint32_t other) { return patch_of[other]; });
+            };
+            for (const uint32_t other : around) {
+                if (votes(patch_of[other]) > votes(patch_of[vertex])) patch_of[vertex] = patch_of[other];
+            }
+        }
+    }
+}
+
+}  // namespace
+
+Patches split_into_patches(const Rig& rig, const Surface& surface) {
+    const Table features = describe_vertices(rig);
+    std::vector<uint32_t> patch_of(rig.rest.size());
+    uint32_t patch_count = 0;
+    Patches pending(1, std::vector<uint32_t>(rig.rest.size()));
+    std::iota(pending[0].begin(), pending[0].end(), 0);
+    while (!pending.empty()) {
+        std::vector<uint32_t> vertices = std::move(pending.back());
+        pending.pop_back();
+        if (vertices.size() <= kLargestPatch) {
+            for (const uint32_t vertex : vertices) patch_of[vertex] = patch_count;
+            ++patch_count;
+        } else {
+            const auto cut = static_cast<ptrdiff_t>(bisect(features, vertices));
+            pending.emplace_back(vertices.begin(), vertices.begin() + cut);
+            pending.emplace_back(vertices.begin() + cut, vertices.end());
+        }
+    }
+    straighten_borders(surface, patch_of);
+
+    Patches patches(patch_count);
+    for (uint32_t vertex = 0; vertex < patch_of.size(); ++vertex) patches[patch_of[vertex]].push_back(vertex);
+    std::erase_if(patches, [](const auto& vertices) { return vertices.empty(); });
+    return patches;
+}
+
+}  // namespace supple::learn

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/progress.h"
+#include "dataset/dataset.h"
+#include "learn/examples/holdout.h"
+#include "learn/examples/patches.h"
+#include "learn/numeric/table.h"
+
+namespace supple::learn {
+
+// One patch's deltas in all frames, in far more shapes than will ship. Training reads these, and never a vertex.
+struct Subspace {
+    std::vector<uint32_t> vertices;
+    Table basis;         // orthonormal; three rows for each vertex, and the strongest column first
+    Table coefficients;  // deltas = coefficients * basis^T
+};
+
+// Streams the cache twice: for each patch's covariance, then for its coefficients. Deltas are divided by `unit`.
+std::vector<Subspace> extract_subspaces(const Dataset& data, const Patches& patches, const Holdout& holdout, float unit,
+                                        Progress& progress);
+
+// Each vertex's number three times over, to go with the rows of a basis.
+Column per_coordinate(const Column& per_vertex);
+// The matrix M for which c^T M c is the weighted squared length of the deltas with coefficients c.
+Table weighted_metric(const Subspace& patch, const Column& vertex_weights);
+
+}  // namespace supple::learn

@@ -1,0 +1,155 @@
+#include "learn/model_writer.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "dataset/fingerprint.h"
+#include "runtime/checksum.h"
+#include "runtime/sections.h"
+
+namespace supple::learn {
+namespace {
+
+template <class Container>
+uint32_t size_of(const Container& container) {
+    return static_cast<uint32_t>(container.size());
+}
+
+uint32_t column_count(const std::vector<format::Span>& read) {
+    uint32_t count = 0;
+    for (const format::Span& span : read) count += span.count;
+    return count;
+}
+
+format::Info describe(const Rig& rig) {
+    const std::vector<float>& shares = rig.skin.dual_quaternion_share;
+    const auto all_are = [&](float share) { return std::ranges::count(shares, share) == std::ssize(shares); };
+    const supple_skinning not_linear = all_are(1) ? SUPPLE_SKINNING_DUAL_QUATERNION : SUPPLE_SKINNING_BLENDED;
+    uint32_t max_influences = 0;
+    for (size_t vertex = 0; vertex < rig.rest.size(); ++vertex) {
+        max_influences = std::max(max_influences, rig.skin.starts[vertex + 1] - rig.skin.starts[vertex]);
+    }
+    return {.metres_per_unit = rig.space.metres_per_unit,
+            .vertex_count = size_of(rig.rest),
+            .max_influences = max_influences,
+            .right = static_cast<uint8_t>(rig.space.right),
+            .up = static_cast<uint8_t>(rig.space.up),
+            .front = static_cast<uint8_t>(rig.space.front),
+            .stage = SUPPLE_STAGE_BEFORE_SKINNING,
+            .skinning = static_cast<uint8_t>(all_are(0) ? SUPPLE_SKINNING_LINEAR : not_linear)};
+}
+
+std::vector<uint8_t> encode_runs(const std::vector<uint32_t>& patch_of) {
+    std::vector<uint8_t> bytes;
+    const auto add_number = [&](size_t number) {
+        for (; number >= 0x80; number >>= 7) bytes.push_back(static_cast<uint8_t>(number | 0x80));
+        bytes.push_back(static_cast<uint8_t>(number));
+    };
+    for (size_t first = 0, end = 0; first < patch_of.size(); first = end) {
+        while (end < patch_of.size() && patch_of[end] == patch_of[first]) ++end;
+        add_number(patch_of[first]);
+        add_number(end - first);
+    }
+    return bytes;
+}
+
+}  // namespace
+
+ModelWriter::ModelWriter(const Rig& rig) : file_{.info = {describe(rig)}, .text = {'\0'}}, patch_of_(rig.rest.size()) {
+    for (const Bone& bone : rig.bones) file_.bones.push_back({add_text(bone.name), bone.parent});
+    for (const Curve& curve : rig.curves) file_.curves.push_back({add_text(curve.name)});
+    for (const Mesh& mesh : rig.meshes) {
+        file_.meshes.push_back({topology_fingerprint(mesh), skin_fingerprint(rig, mesh), add_text(mesh.name),
+                                mesh.first_vertex, mesh.vertex_count});
+    }
+}
+
+uint32_t ModelWriter::add_text(const std::string& name) {
+    const uint32_t offset = size_of(file_.text);
+    file_.text.insert(file_.text.end(), name.c_str(), name.c_str() + name.size() + 1);
+    return offset;
+}
+
+format::Span ModelWriter::add_values(uint32_t count) {
+    value_count_ += count;
+    return {value_count_ - count, count};
+}
+
+format::Span ModelWriter::add_inputs(std::span<const format::Source> sources, std::span<const format::Input> inputs) {
+    file_.sources.insert(file_.sources.end(), sources.begin(), sources.end());
+    file_.inputs.insert(file_.inputs.end(), inputs.begin(), inputs.end());
+    return add_values(size_of(inputs));
+}
+
+format::Span ModelWriter::add_copy(const std::vector<format::Span>& read) {
+    file_.layers.push_back({format::LayerKind::kCopy, {.rows = column_count(read)}});
+    layer_matrices_.push_back({read});
+    return add_values(column_count(read));
+}
+
+format::Span ModelWriter::add_layer(format::LayerKind kind, const std::vector<format::Span>& read,
+                                    std::span<const int8_t> weights, std::span<const float> constants) {
+    file_.layers.push_back({kind, {.rows = size_of(weights) / column_count(read)}, size_of(file_.constants)});
+    file_.constants.insert(file_.constants.end(), constants.begin(), constants.end());
+    layer_matrices_.push_back({read, {weights.begin(), weights.end()}});
+    return add_values(format::output_count(file_.layers.back()));
+}
+
+void ModelWriter::add_patch(std::span<const uint32_t> vertices, uint32_t region, const std::vector<format::Span>& read,
+                            std::span<const int8_t> weights, float scale) {
+    for (const uint32_t vertex : vertices) patch_of_[vertex] = size_of(file_.patches);
+    file_.patches.push_back({{.rows = 3 * size_of(vertices)}, scale, region});
+    patch_matrices_.push_back({read, {weights.begin(), weights.end()}});
+}
+
+void ModelWriter::place(const Matrix& matrix, format::Product& product, Sections& file) {
+    product.first_span = size_of(file.spans);
+    for (const format::Span& span : matrix.read) {
+        if (product.span_count > 0 && file.spans.back().first + file.spans.back().count == span.first) {
+            file.spans.back().count += span.count;
+        } else {
+            file.spans.push_back(span);
+            ++product.span_count;
+        }
+    }
+    product.first_weight = size_of(file.weights);
+    const size_t columns = matrix.weights.size() / product.rows;
+    for (size_t block = 0; block < product.rows; block += format::kBlockRows) {
+        for (size_t column = 0; column < columns; column += 2) {
+            for (size_t row = block; row < std::min<size_t>(block + format::kBlockRows, product.rows); ++row) {
+                file.weights.push_back(matrix.weights[row * columns + column]);
+                file.weights.push_back(column + 1 < columns ? matrix.weights[row * columns + column + 1] : int8_t{0});
+            }
+        }
+    }
+}
+
+std::string ModelWriter::finish() const {
+    Sections file = file_;
+    for (size_t i = 0; i < file.layers.size(); ++i) place(layer_matrices_[i], file.layers[i].product, file);
+    for (size_t i = 0; i < file.patches.size(); ++i) place(patch_matrices_[i], file.patches[i].product, file);
+    file.vertex_runs = encode_runs(patch_of_);
+    file.constants.resize(file.constants.size() + format::kSlackBytes / sizeof(float));
+    file.weights.resize(file.weights.size() + format::kSlackBytes);
+
+    format::Header header = {.version = format::kVersion};
+    std::memcpy(header.magic, format::kMagic, sizeof header.magic);
+    runtime::for_each_section(file, [&](format::Tag, const auto&) { ++header.section_count; });
+    std::string bytes(sizeof header + header.section_count * sizeof(format::Section), '\0');
+    size_t entry = sizeof header;
+    runtime::for_each_section(file, [&](format::Tag tag, const auto& records) {
+        bytes.resize((bytes.size() + format::kSectionAlignment - 1) / format::kSectionAlignment *
+                     format::kSectionAlignment);
+        const format::Section section = {tag, format::kRequired, bytes.size(), std::span(records).size_bytes()};
+        std::memcpy(&bytes[entry], &section, sizeof section);
+        entry += sizeof section;
+        if (!records.empty()) bytes.append(reinterpret_cast<const char*>(records.data()), section.bytes);
+    });
+    header.file_bytes = bytes.size();
+    std::memcpy(bytes.data(), &header, sizeof header);
+    header.checksum = runtime::file_checksum(std::as_bytes(std::span(bytes)));
+    std::memcpy(bytes.data(), &header, sizeof header);
+    return bytes;
+}
+
+}  // namespace supple::learn

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/format.h"
+#include "scene/rig.h"
+
+namespace supple::learn {
+
+// Lays out a .supple file for any kind of model. Add all inputs before any layer. Each step returns the values that it
+// computes, for later steps to read. Weights are given one row after another, with a column for each value read.
+class ModelWriter {
+public:
+    static constexpr format::Span kConstant = {0, 1};
+
+    // Records the rig's names, meshes, units and skinning.
+    explicit ModelWriter(const Rig& rig);
+
+    format::Span add_inputs(std::span<const format::Source> sources, std::span<const format::Input> inputs);
+    format::Span add_copy(const std::vector<format::Span>& read);
+    format::Span add_layer(format::LayerKind kind, const std::vector<format::Span>& read,
+                           std::span<const int8_t> weights, std::span<const float> constants);
+    // Every vertex belongs to one patch. `vertices` rise.
+    void add_patch(std::span<const uint32_t> vertices, uint32_t region, const std::vector<format::Span>& read,
+                   std::span<const int8_t> weights, float scale);
+
+    std::string finish() const;
+
+private:
+    struct Sections {
+        std::vector<format::Info> info;
+        std::vector<char> text;
+        std::vector<format::Bone> bones;
+        std::vector<format::Curve> curves;
+        std::vector<format::Mesh> meshes;
+        std::vector<format::Source> sources;
+        std::vector<format::Input> inputs;
+        std::vector<format::Span> spans;
+        std::vector<format::Layer> layers;
+        std::vector<format::Patch> patches;
+        std::vector<uint8_t> vertex_runs;
+        std::vector<float> constants;
+        std::vector<int8_t> weights;
+    };
+    // The loader checks that products use spans and weights in order, layers before patches.
+    struct Matrix {
+        std::vector<format::Span> read;
+        std::vector<int8_t> weights;
+    };
+
+    uint32_t add_text(const std::string& name);
+    format::Span add_values(uint32_t count);
+    static void place(const Matrix& matrix, format::Product& product, Sections& file);
+
+    Sections file_;
+    std::vector<Matrix> layer_matrices_, patch_matrices_;
+    std::vector<uint32_t> patch_of_;
+    uint32_t value_count_ = 1;
+};
+
+}  // namespace supple::learn
