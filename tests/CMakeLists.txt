@@ -19,6 +19,11 @@ foreach(layer base scene formats runtime dataset measure learn author cli)
     endif()
 endforeach()
 
+if(TARGET test_cli)
+    add_dependencies(test_cli animate cook)
+    target_compile_definitions(test_cli PRIVATE SUPPLE_EXAMPLES_DIR="$<TARGET_FILE_DIR:animate>")
+endif()
+
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(Python3_FOUND)
     add_test(NAME Bench.Targets COMMAND Python3::Interpreter -B -m unittest tests/bench/targets_test.py
