@@ -62,7 +62,7 @@ Quantity parse_quantity(std::string_view text, const char* advice) {
             "A comma may mark decimals or thousands. Use a point for decimals, and nothing for thousands.");
     }
     text = trimmed(text);
-    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     Quantity quantity;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), quantity.number);
     if (error != std::errc() || !std::isfinite(quantity.number)) throw UsageError(advice);

@@ -63,7 +63,7 @@ Clocks Archive::transform_clocks(const PlacedMesh& mesh) const {
             size_t& count = clocks[property->time_sampling];
             count = std::max<size_t>(count, property->sample_count);
         }
-        if (!xform.inherits.changes() && !guard(mesh, 0, [&] { return read_xform(*store_, xform, 0).inherits; })) break;
+        if (!xform.inherits.changes() && !guard(mesh, 0, [&] { return inherits_at(*store_, xform, 0); })) break;
     }
     return clocks;
 }
@@ -81,8 +81,8 @@ Faces Archive::faces(const PlacedMesh& mesh, size_t sample) const {
     return guard(mesh, sample, [&] {
         Faces faces{store_->read<uint32_t>(mesh.geometry->face_sizes, sample, kMaxCorners),
                     store_->read<uint32_t>(mesh.geometry->face_corners, sample, kMaxCorners)};
-        if (std::accumulate(faces.sizes.begin(), faces.sizes.end(), uint64_t{0}) != faces.corners.size()) {
-            throw Damage("the sizes of the faces do not add up to their corners");
+        if (std::accumulate(faces.sizes.begin(), faces.sizes.end(), uint64_t{0}) > faces.corners.size()) {
+            throw Damage("the faces have more corners than are stored");
         }
         if (std::ranges::any_of(faces.corners, [&](uint32_t corner) { return corner >= vertices; })) {
             throw Damage(fmt::format("a face uses a vertex beyond the mesh's {}", vertices));
@@ -115,9 +115,8 @@ Matrix Archive::world_matrix(const PlacedMesh& mesh, double seconds) const {
     Matrix world(1);
     try {
         for (const Placement* above = mesh.placement.get(); above != nullptr; above = above->parent.get()) {
-            const XformSample sample = read_xform(*store_, *above->xform, seconds);
-            world = sample.local * world;
-            if (!sample.inherits) break;
+            world = local_matrix_at(*store_, *above->xform, seconds) * world;
+            if (!inherits_at(*store_, *above->xform, seconds)) break;
         }
     } catch (const Damage& damage) {
         throw damaged(path(), fmt::format(" in a transform above {}, at {:.6g} s", printable(mesh.path), seconds),

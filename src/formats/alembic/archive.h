@@ -27,7 +27,7 @@ public:
     Clocks transform_clocks(const PlacedMesh& mesh) const;
 
     size_t vertex_count(const PlacedMesh& mesh, size_t sample) const;
-    // In the stored order, which is clockwise.
+    // In the stored order, which is clockwise. Some exporters store more corners than the faces use.
     Faces faces(const PlacedMesh& mesh, size_t sample) const;
     // The first sample after `first`, up to `last`, whose vertex count or faces differ from those of `first`.
     std::optional<size_t> first_topology_change(const PlacedMesh& mesh, size_t first, size_t last) const;

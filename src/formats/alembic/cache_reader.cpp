@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/matrix.hpp>
+#include <numeric>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -90,6 +91,7 @@ private:
         }
         Track track{mesh.path, archive_.vertex_count(mesh, first), archive_.faces(mesh, first)};
         if (track.vertex_count == 0) return;
+        track.faces.corners.resize(std::accumulate(track.faces.sizes.begin(), track.faces.sizes.end(), size_t{0}));
         vertices_ += track.vertex_count;
         corners_ += std::max(track.faces.corners.size(), track.faces.sizes.size());
         if (vertices_ > kMaxVertices || corners_ > kMaxCorners) {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <list>
+#include <set>
 
 #include "base/text.h"
 #include "formats/alembic/alembic.h"
@@ -32,18 +32,21 @@ struct OpenMesh {
 
 // A mesh, or else a transform.
 struct Branch {
-    std::string name;
+    std::string name, wanted_name;
     const OpenMesh* mesh = nullptr;
-    std::list<Branch> children;
-    std::map<std::string, Branch*> child_by_name;
+    std::vector<Branch> children;
+    std::set<std::string> child_names;
 
-    Branch& child(const std::string& child_name) {
-        Branch*& found = child_by_name[child_name];
-        if (found == nullptr) found = &children.emplace_back(Branch{child_name});
-        return *found;
+    // A name that is taken gets a number.
+    Branch& add(const std::string& wanted) {
+        std::string unique = wanted;
+        for (size_t number = 2; !child_names.insert(unique).second; ++number)
+            unique = fmt::format("{}_{}", wanted, number);
+        return children.emplace_back(Branch{unique, wanted});
     }
 };
 
+// Readers go depth first, so only the latest branch can grow without changing the order of the vertices.
 void add_mesh(Branch& top, const std::string& track_path, const OpenMesh& mesh) {
     std::vector<std::string> names;
     for (size_t start = 0, end = 0; start < track_path.size(); start = end + 1) {
@@ -52,10 +55,11 @@ void add_mesh(Branch& top, const std::string& track_path, const OpenMesh& mesh) 
     }
     if (names.empty()) names = {"mesh", "meshShape"};
     Branch* parent = &top;
-    for (size_t depth = 0; depth + 1 < names.size(); ++depth) parent = &parent->child(names[depth]);
-    std::string name = names.back();
-    for (int copy = 2; parent->child(name).mesh != nullptr; ++copy) name = fmt::format("{}_{}", names.back(), copy);
-    parent->child(name).mesh = &mesh;
+    for (const std::string& name : std::span(names).first(names.size() - 1)) {
+        const bool is_latest = !parent->children.empty() && parent->children.back().wanted_name == name;
+        parent = is_latest ? &parent->children.back() : &parent->add(name);
+    }
+    parent->add(names.back()).mesh = &mesh;
 }
 
 double frame_rate(const CacheLayout& layout) {

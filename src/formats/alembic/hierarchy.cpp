@@ -71,13 +71,16 @@ private:
             if (found == properties.end()) throw Damage(fmt::format("{} is missing", name));
             return store_.properties(*found);
         };
-        if (metadata_value(object.metadata, "isInstance") == "1") {
+        const auto has = [&](std::string_view name) {
+            return std::ranges::count(properties, name, &Property::name) > 0;
+        };
+        if (metadata_value(object.metadata, "isInstance") == "1" || (node.schema.empty() && has(".instanceSource"))) {
             node.instance_source = read_instance_source(properties);
         } else if (node.schema == kXformSchema) {
             node.xform = std::make_shared<Xform>(find_xform(store_, compound(".xform")));
         } else if (node.schema == kPolyMeshSchema || node.schema == kSubdivisionSchema) {
             node.geometry = std::make_shared<Geometry>(find_geometry(compound(".geom"), node.schema));
-        } else if (std::ranges::count(properties, ".xform", &Property::name) > 0) {
+        } else if (has(".xform")) {
             throw Damage(fmt::format("a transform has the unknown schema \"{}\"", printable(node.schema)));
         }
     }

@@ -1,5 +1,6 @@
 #include "formats/alembic/xform.h"
 
+#include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/trigonometric.hpp>
 
@@ -49,7 +50,6 @@ Matrix take_operation(XformOp op, ByteReader& values) {
 
 Matrix compose(std::span<const uint8_t> ops, std::span<const double> values) {
     Matrix product(1);
-    if (values.empty()) return product;
     ByteReader reader(bytes_of_all(values));
     for (const uint8_t op : ops) product *= take_operation(static_cast<XformOp>(op >> 4), reader);
     if (reader.remaining() > 0) throw Damage("a transform has more values than its operations take");
@@ -57,16 +57,25 @@ Matrix compose(std::span<const uint8_t> ops, std::span<const double> values) {
 }
 
 Xform find_xform(const Store& store, const std::vector<Property>& properties) {
-    return {store.find(properties, ".ops", ValueType::kUint8).value_or(Property()),
-            store.find(properties, ".vals", ValueType::kDouble).value_or(Property()),
-            store.find(properties, ".inherits", ValueType::kBool).value_or(Property())};
+    Xform xform{store.find(properties, ".ops", ValueType::kUint8).value_or(Property()),
+                store.find(properties, ".vals", ValueType::kDouble).value_or(Property()),
+                store.find(properties, ".inherits", ValueType::kBool).value_or(Property())};
+    const bool is_identity = std::ranges::count(properties, "isNotConstantIdentity", &Property::name) == 0;
+    if (!is_identity && xform.ops.sample_count > 0 && xform.values.sample_count == 0) {
+        throw Damage("a transform has lost its values");
+    }
+    return xform;
 }
 
-XformSample read_xform(const Store& store, const Xform& xform, double seconds) {
-    const auto ops = store.read<uint8_t>(xform.ops, 0, kMaxValues);
-    const auto values = store.read<double>(xform.values, store.nearest_sample(xform.values, seconds), kMaxValues);
-    const auto inherits = store.read<uint8_t>(xform.inherits, store.nearest_sample(xform.inherits, seconds), 1);
-    return {compose(ops, values), inherits.empty() || inherits[0] != 0};
+Matrix local_matrix_at(const Store& store, const Xform& xform, double seconds) {
+    if (xform.values.sample_count == 0) return Matrix(1);
+    return compose(store.read<uint8_t>(xform.ops, 0, kMaxValues),
+                   store.read<double>(xform.values, store.nearest_sample(xform.values, seconds), kMaxValues));
+}
+
+bool inherits_at(const Store& store, const Xform& xform, double seconds) {
+    const auto flag = store.read<uint8_t>(xform.inherits, store.nearest_sample(xform.inherits, seconds), 1);
+    return flag.empty() || flag[0] != 0;
 }
 
 }  // namespace supple::alembic

@@ -18,12 +18,8 @@ struct Xform {
 
 Xform find_xform(const Store& store, const std::vector<Property>& properties);
 
-struct XformSample {
-    Matrix local{1};
-    bool inherits = true;
-};
-
-// The sample nearest in time: blending unrelated poses would invent one.
-XformSample read_xform(const Store& store, const Xform& xform, double seconds);
+// Both take the sample nearest in time: blending unrelated poses would invent one.
+Matrix local_matrix_at(const Store& store, const Xform& xform, double seconds);
+bool inherits_at(const Store& store, const Xform& xform, double seconds);
 
 }  // namespace supple::alembic
