@@ -1,0 +1,74 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/file.h"
+#include "cli/run_supple.h"
+#include "support/caches.h"
+#include "support/files.h"
+#include "support/tube_files.h"
+
+namespace supple::testing {
+namespace {
+
+using nlohmann::json;
+using ::testing::HasSubstr;
+
+json inspect(const std::filesystem::path& file, int exit_code = 0) {
+    return run_supple_json({"inspect", to_text(file)}, exit_code);
+}
+
+TEST(Inspect, DescribesAScene) {
+    const TemporaryFolder folder;
+    write_fbx(folder / "misnamed.abc", tube_scene(12));
+    const json result = inspect(folder / "misnamed.abc");
+    EXPECT_EQ(result["kind"], "scene");
+    EXPECT_EQ(result["vertices"], 400);
+    EXPECT_EQ(result["bones"][2], json::parse(R"({"name": "bone2", "parent": 1})"));
+    EXPECT_EQ(result["skinning"], "linear");
+    EXPECT_EQ(result["takes"][0]["frames"], 12);
+    EXPECT_EQ(result["axes"]["up"], "+y");
+    EXPECT_THAT(run_supple({"inspect", to_text(folder / "misnamed.abc")}).out,
+                HasSubstr("tube: 400 vertices, 384 faces"));
+}
+
+TEST(Inspect, DescribesCachesWhateverTheyAreCalled) {
+    const TemporaryFolder folder;
+    for (const auto& [name, format] : {std::pair("a.abc", "alembic"), std::pair("a.pc2", "pc2")}) {
+        CacheLayout layout = two_meshes();
+        layout.frame_numbers = {5, 6, 7};
+        write_cache(folder / name, layout, distinct_frames(3, 7));
+        std::filesystem::rename(folder / name, folder / "cache.fbx");
+        const json result = inspect(folder / "cache.fbx");
+        EXPECT_EQ(result["format"], format);
+        EXPECT_EQ(result["frames"], 3);
+        EXPECT_EQ(result["vertices"], 7);
+        EXPECT_EQ(result["last_frame_number"], 7);
+        EXPECT_EQ(result["bounds"]["max"][2], 3);
+        EXPECT_EQ(result["bytes"], file_size(folder / "cache.fbx"));
+    }
+}
+
+TEST(Inspect, RefusesWhatItDoesNotKnow) {
+    const TemporaryFolder folder;
+    for (const char* bytes : {"", "x", "glTF and more", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"}) {
+        write_file(folder / "a.supple", bytes);
+        EXPECT_EQ(inspect(folder / "a.supple", 1)["error"]["code"], "unknown_format") << bytes;
+    }
+    write_file(folder / "a.abc", "\x89HDF\r\n\x1a\n");
+    EXPECT_THAT(inspect(folder / "a.abc", 1)["error"]["message"], HasSubstr("HDF5"));
+}
+
+TEST(Inspect, DescribesArchivesThatCannotBeStreamed) {
+    SKIP_WITHOUT_SHARED_DATA();
+    const json mixed = inspect(shared_data() / "alembic/openframeworks_mixed.abc");
+    EXPECT_EQ(mixed["meshes"][0]["topology_changes_at"], 1);
+    EXPECT_TRUE(mixed["meshes"][1]["topology_changes_at"].is_null());
+    EXPECT_EQ(mixed["meshes"][1]["transform_animated"], true);
+    const json points = inspect(shared_data() / "alembic/maya2016_points_only.abc");
+    EXPECT_TRUE(points["meshes"].empty());
+    EXPECT_EQ(points["objects"]["AbcGeom_Points_v1"], 1);
+}
+
+}  // namespace
+}  // namespace supple::testing
