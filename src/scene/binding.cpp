@@ -73,9 +73,9 @@ Matrix mesh_at_bind(const Binds& binds, std::span<const Cluster> clusters) {
 MeshBinding bind_skin(Binds& binds, UnboundMesh& mesh) {
     MeshBinding binding;
     binding.weight_sums.resize(mesh.points.size());
-    const auto empty =
-        std::ranges::stable_partition(mesh.clusters, [](const Cluster& cluster) { return !cluster.weights.empty(); });
-    const std::span<const Cluster> clusters(mesh.clusters.begin(), empty.begin());
+    const auto empty = std::stable_partition(mesh.clusters.begin(), mesh.clusters.end(),
+                                             [](const Cluster& cluster) { return !cluster.weights.empty(); });
+    const std::span<const Cluster> clusters(mesh.clusters.begin(), empty);
     if (clusters.empty()) return binding;
 
     const glm::dvec3 reach = reach_of(mesh);

@@ -6,7 +6,7 @@ blender -b --python-exit-code 1 -P blender_bake.py -- IN.fbx OUT.pc2 START_SECON
 import struct
 import sys
 
-import bpy  # type: ignore
+import bpy
 
 
 def main(source: str, target: str, start_seconds: float, frame_count: int) -> None:

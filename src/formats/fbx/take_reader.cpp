@@ -15,7 +15,7 @@ namespace {
 constexpr float kPercent = 0.01F;
 
 struct Range {
-    double start = INFINITY, stop = -INFINITY;
+    double start = HUGE_VAL, stop = -HUGE_VAL;
 
     bool has_length() const { return stop > start; }
 };
