@@ -72,6 +72,23 @@ TEST_F(BakeCommand, TakesUnitsAndAxesFromACacheAndFitsNothingElse) {
     EXPECT_EQ(open_cache(folder / "a.abc")->layout().tracks[0].faces.corners, scene.rig.meshes[0].faces.corners);
 }
 
+TEST_F(BakeCommand, PlaysAModelAsEvalScoresIt) {
+    scene = tube_scene(60);
+    write_fbx(rig, scene);
+    write_frames(like, bulge_tube(scene.rig, poses_of(scene)));
+    const std::string model = to_text(folder / "tube.supple");
+    run_supple_json({"train", "--rig", rig, "--clip", rig, like, "-o", model});
+    bake("a.pc2", {model, "--like", like});
+
+    const Frames baked = read_frames(folder / "a.pc2"), truth = read_frames(like);
+    float max_mm = 0;
+    for (size_t frame = 0; frame < truth.size(); ++frame)
+        max_mm = std::max(max_mm, 1000 * furthest(baked[frame], truth[frame]));
+    const json scores = run_supple_json({"eval", model, "--rig", rig, "--clip", rig, like});
+    EXPECT_NEAR(max_mm, scores["model"]["max_mm"], 0.01);
+    EXPECT_LT(max_mm, scores["skinning"]["max_mm"]);
+}
+
 TEST_F(BakeCommand, FindsTheTakeThatACacheShows) {
     // Neither take starts at rest, so only the cache's own take can show its axes.
     scene.takes.push_back(tube_scene(12, 2).takes[0]);

@@ -49,6 +49,28 @@ TEST(Inspect, DescribesCachesWhateverTheyAreCalled) {
     }
 }
 
+TEST(Inspect, DescribesAModelAndRefusesItOnceAltered) {
+    const TemporaryFolder folder;
+    const Scene scene = tube_scene(60);
+    const std::string rig = to_text(folder / "tube.fbx"), cache = to_text(folder / "tube.pc2");
+    const std::filesystem::path model = folder / "model.bin";
+    write_fbx(rig, scene);
+    write_frames(cache, bulge_tube(scene.rig, poses_of(scene)));
+    run_supple_json({"train", "--rig", rig, "--clip", rig, cache, "-o", to_text(model)});
+
+    const json result = inspect(model);
+    EXPECT_EQ(result["kind"], "model");
+    EXPECT_EQ(result["meshes"][0]["name"], "tube");
+    EXPECT_EQ(result["delta_stage"], "before_skinning");
+    for (const char* key : {"vertices", "axes", "metres_per_unit", "skinning"})
+        EXPECT_EQ(result[key], inspect(rig)[key]) << key;
+
+    std::string bytes = read_file(model);
+    bytes[bytes.size() / 2] ^= 1;
+    write_file(model, bytes);
+    EXPECT_EQ(inspect(model, 1)["error"]["code"], "model_damaged");
+}
+
 TEST(Inspect, RefusesWhatItDoesNotKnow) {
     const TemporaryFolder folder;
     for (const char* bytes : {"", "x", "glTF and more", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"}) {
