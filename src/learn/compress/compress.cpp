@@ -6,20 +6,6 @@
 #include "learn/knob.h"
 
 namespace supple::learn {
-namespace {
-
-// Before any patch is fitted, the data's own shapes say roughly what the model's will be worth.
-std::vector<Column> guess_shape_benefits(const Examples& examples, const Driver& driver) {
-    std::vector<Column> benefits;
-    for (const Subspace& patch : examples.patches) {
-        const float weight =
-            driver.vertex_weights(patch.vertices).mean() / static_cast<float>(patch.coefficients.rows());
-        benefits.emplace_back(patch.coefficients.colwise().squaredNorm() * weight);
-    }
-    return benefits;
-}
-
-}  // namespace
 
 size_t least_model_bytes(const Rig& rig, const Examples& examples) { return pack(rig, examples, {}).size(); }
 
@@ -37,15 +23,18 @@ std::string compress(const Rig& rig, const Examples& examples, const Driver& dri
     const ShapeFitter fitter(examples, driver, networks);
     tick("fitter");
 
-    Market market = {examples, networks, fitter, guess_shape_benefits(examples, driver), driver.remaining_error};
+    Market market = {examples, networks, fitter, {}, driver.remaining_error};
+    for (size_t patch = 0; patch < patch_count; ++patch) {
+        market.benefits.push_back(guess_benefits(examples.patches[patch], fitter.feeds(patch), driver.vertex_weights));
+    }
     auto bytes = static_cast<double>(max_bytes - least_model_bytes(rig, examples));
-    std::vector<Index> latents;
+    LatentCounts latents;
     std::vector<PatchFit> fits(patch_count);
     for (int round = 0; round < kRounds; ++round) {
-        latents = market.allocate(bytes).latents;
+        latents = market.allocate(round == 0 ? knob("GEN", 2) * bytes : bytes).latents;
         parallel_for(patch_count, [&](size_t patch) {
-            fits[patch] = fitter.fit(patch, latents);
-            market.shape_benefits[patch] = fits[patch].benefits;
+            fits[patch] = fitter.fit(patch, latents[patch]);
+            market.benefits[patch] = benefits_of(fits[patch]);
             progress.advance(1);
         });
     }
@@ -57,16 +46,14 @@ std::string compress(const Rig& rig, const Examples& examples, const Driver& dri
         const std::vector<Index> shapes = market.allocate(bytes, &latents).shapes;
         parallel_for(patch_count, [&](size_t patch) {
             if (patches[patch].shapes.levels.cols() != shapes[patch])
-                patches[patch] = fitter.ship(patch, latents, fits[patch], shapes[patch]);
+                patches[patch] = fitter.ship(patch, fits[patch], shapes[patch]);
         });
-        std::string file = pack(rig, examples, {driver.regions, networks, latents, patches});
+        std::string file = pack(rig, examples, {driver.regions, networks, patches});
         if (file.size() <= max_bytes) {
             if (knob("V", 0) > 0) {
                 long hid = 0, lat = 0, mix = 0, shp = 0, nl = 0, ns = 0;
                 for (size_t r = 0; r < networks.size(); ++r) {
                     for (auto& l : networks[r].layers) hid += l.weights.levels.size();
-                    lat += latents[r] * networks[r].feature_count();
-                    nl += latents[r];
                 }
                 for (auto& p : patches) {
                     mix += p.mixing.levels.size();

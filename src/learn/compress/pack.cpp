@@ -21,16 +21,13 @@ std::span<const int8_t> weights_of(const Quantised& matrix) {
     return {matrix.levels.data(), static_cast<size_t>(matrix.levels.size())};
 }
 
-std::vector<uint32_t> regions_in_use(const ShippedModel& model) {
-    std::vector<uint32_t> used;
-    for (uint32_t region = 0; region < model.regions.size(); ++region) {
-        const auto has_shapes = [&](const Window& window) {
-            return model.patches[window.patch].shapes.levels.size() > 0;
-        };
-        if (model.latent_counts[region] > 0 && std::ranges::any_of(model.regions[region].windows, has_shapes))
-            used.push_back(region);
+// For each region that is read at all, the most latents that a patch reads.
+std::map<uint32_t, Index> latents_in_use(const ShippedModel& model) {
+    std::map<uint32_t, Index> counts;
+    for (const ShippedPatch& patch : model.patches) {
+        for (const auto& [region, count] : patch.reads) counts[region] = std::max(counts[region], count);
     }
-    return used;
+    return counts;
 }
 
 // Returns the latents.
@@ -54,21 +51,19 @@ Span add_network(ModelWriter& writer, std::vector<Span> inputs, bool has_constan
 
 std::string pack(const Rig& rig, const Examples& examples, const ShippedModel& model) {
     ModelWriter writer(rig);
-    const std::vector<uint32_t> regions = regions_in_use(model);
+    const std::map<uint32_t, Index> regions = latents_in_use(model);
     std::map<uint32_t, Span> controls;
-    for (const uint32_t region : regions) {
+    for (const auto& [region, latent_count] : regions) {
         for (const uint32_t control : model.regions[region].controls) controls[control];
     }
     for (auto& [control, span] : controls)
         span = writer.add_inputs(examples.controls[control].sources, examples.controls[control].inputs);
 
-    std::vector<std::vector<Span>> feeds(examples.patches.size());
-    for (const uint32_t region : regions) {
+    std::map<uint32_t, Span> latents;
+    for (const auto& [region, latent_count] : regions) {
         std::vector<Span> inputs;
         for (const uint32_t control : model.regions[region].controls) inputs.push_back(controls[control]);
-        const Span latents =
-            add_network(writer, inputs, !examples.rest_is_exact, model.networks[region], model.latent_counts[region]);
-        for (const Window& window : model.regions[region].windows) feeds[window.patch].push_back(latents);
+        latents[region] = add_network(writer, inputs, !examples.rest_is_exact, model.networks[region], latent_count);
     }
 
     std::vector<uint32_t> region_of(examples.patches.size());
@@ -77,13 +72,15 @@ std::string pack(const Rig& rig, const Examples& examples, const ShippedModel& m
     }
     for (size_t index = 0; index < examples.patches.size(); ++index) {
         const std::vector<uint32_t>& vertices = examples.patches[index].vertices;
-        if (model.patches.empty() || model.patches[index].shapes.levels.size() == 0) {
+        if (model.patches.empty() || model.patches[index].reads.empty()) {
             writer.add_patch(vertices, region_of[index], {}, {}, 0);
             continue;
         }
         const ShippedPatch& patch = model.patches[index];
+        std::vector<Span> reads;
+        for (const auto& [region, count] : patch.reads) reads.push_back({latents[region].first, static_cast<uint32_t>(count)});
         const Span weights =
-            writer.add_layer(LayerKind::kLinear, feeds[index], weights_of(patch.mixing), join({patch.mixing.scales}));
+            writer.add_layer(LayerKind::kLinear, reads, weights_of(patch.mixing), join({patch.mixing.scales}));
         writer.add_patch(vertices, region_of[index], {weights}, weights_of({patch.shapes.levels.transpose()}),
                          patch.scale * examples.unit);
     }

@@ -11,7 +11,6 @@ namespace supple::learn {
 struct ShippedModel {
     std::span<const Region> regions;
     std::span<const ShippedNetwork> networks;
-    std::span<const Index> latent_counts;
     std::span<const ShippedPatch> patches;
 };
 

@@ -36,8 +36,15 @@ ShapeFitter::ShapeFitter(const Examples& examples, const Driver& driver, const s
         }
     });
     parallel_for(feeds_.size(), [&](size_t patch) {
-        for (Feed& feed : feeds_[patch])
-            feed.correlations = correlate(feed.region, examples.patches[patch].coefficients.topRows(frames));
+        const Subspace& subspace = examples.patches[patch];
+        const Table metric = error_metric(patch);
+        for (Feed& feed : feeds_[patch]) {
+            feed.correlations = correlate(feed.region, subspace.coefficients.topRows(frames));
+            // A region's latents are all but uncorrelated, so each can be judged alone.
+            const Table field = per_coordinate(feed.window->shares).asDiagonal() * product_transposed(subspace.basis, feed.correlations);
+            feed.benefits = product(metric, field).cwiseProduct(field).colwise().sum();
+            feed.benefits.array() /= moments_.at({feed.region, feed.region}).diagonal().array().max(1);
+        }
     });
 }
 
@@ -70,14 +77,14 @@ PatchFit ShapeFitter::fit(size_t patch, const std::vector<Index>& latent_counts)
     const Table& basis = examples_.patches[patch].basis;
     const std::vector<Feed>& feeds = feeds_[patch];
     std::vector<Index> starts = {0};
-    for (const Feed& feed : feeds) starts.push_back(starts.back() + latent_counts[feed.region]);
+    for (const Index count : latent_counts) starts.push_back(starts.back() + count);
 
-    PatchFit fit{Table(basis.rows(), starts.back()), Table(starts.back(), starts.back())};
+    PatchFit fit{latent_counts, Table(basis.rows(), starts.back()), Table(starts.back(), starts.back())};
     for (size_t i = 0; i < feeds.size(); ++i) {
-        const Index count = latent_counts[feeds[i].region];
+        const Index count = latent_counts[i];
         for (size_t j = 0; j <= i; ++j) {
             const Table block =
-                moments_.at({feeds[i].region, feeds[j].region}).topLeftCorner(count, latent_counts[feeds[j].region]);
+                moments_.at({feeds[i].region, feeds[j].region}).topLeftCorner(count, latent_counts[j]);
             fit.moments.block(starts[i], starts[j], block.rows(), block.cols()) = block;
             fit.moments.block(starts[j], starts[i], block.cols(), block.rows()) = block.transpose();
         }
@@ -99,9 +106,9 @@ PatchFit ShapeFitter::fit(size_t patch, const std::vector<Index>& latent_counts)
     return fit;
 }
 
-ShippedPatch ShapeFitter::ship(size_t patch, const std::vector<Index>& latent_counts, const PatchFit& fit,
+ShippedPatch ShapeFitter::ship(size_t patch, const PatchFit& fit,
                                Index shape_count) const {
-    ShippedPatch shipped = {round_with_feedback(fit.mixing.leftCols(shape_count), fit.moments)};
+    ShippedPatch shipped = {.mixing = round_with_feedback(fit.mixing.leftCols(shape_count), fit.moments)};
     const Table mixing = shipped.mixing.restored();
     // The best shapes for the weights as rounded.
     const Table correlations = product(fit.moments, mixing);
@@ -112,9 +119,11 @@ ShippedPatch ShapeFitter::ship(size_t patch, const std::vector<Index>& latent_co
 
     Table weights = Table::Zero(examples_.training_count(), shape_count);
     Index first = 0;
-    for (const Feed& feed : feeds_[patch]) {
-        const Index count = latent_counts[feed.region];
-        add_product(networks_[feed.region].latents.leftCols(count), mixing.middleRows(first, count), 1, weights);
+    for (size_t i = 0; i < feeds_[patch].size(); ++i) {
+        const uint32_t region = feeds_[patch][i].region;
+        const Index count = fit.latent_counts[i];
+        if (count > 0) shipped.reads.emplace_back(region, count);
+        add_product(networks_[region].latents.leftCols(count), mixing.middleRows(first, count), 1, weights);
         first += count;
     }
     shipped.scale =

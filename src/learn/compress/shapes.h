@@ -11,10 +11,12 @@ struct Feed {
     uint32_t region = 0;
     const Window* window = nullptr;
     Table correlations;  // of each latent with each of the patch's coefficients
+    Column benefits;     // the weighted squared error that each latent removes from this patch
 };
 
 // What the networks together predict for one patch, and the shapes that hold most of it.
 struct PatchFit {
+    std::vector<Index> latent_counts;  // how many it reads from each feed
     Table field;    // deltas = field * latents, those of its feeds end to end
     Table moments;  // of those latents
     Table mixing;   // from the latents to each shape's weight
@@ -22,6 +24,7 @@ struct PatchFit {
 };
 
 struct ShippedPatch {
+    std::vector<std::pair<uint32_t, Index>> reads;  // regions, and how many of their leading latents
     Quantised mixing;  // its scales give weights in 16 bits
     Quantised shapes;  // a row for each coordinate; only the levels ship
     float scale = 0;   // deltas = scale * shapes.levels * weights
@@ -35,10 +38,8 @@ public:
 
     const std::vector<Feed>& feeds(size_t patch) const { return feeds_[patch]; }
 
-    // `latent_counts` says how many of each region's latents ship.
     PatchFit fit(size_t patch, const std::vector<Index>& latent_counts) const;
-    ShippedPatch ship(size_t patch, const std::vector<Index>& latent_counts, const PatchFit& fit,
-                      Index shape_count) const;
+    ShippedPatch ship(size_t patch, const PatchFit& fit, Index shape_count) const;
 
 private:
     Table error_metric(size_t patch) const;
