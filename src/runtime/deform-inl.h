@@ -57,16 +57,34 @@ inline void run_layers(const supple_model& model, const Scratch& scratch) {
     }
 }
 
+// All loads come before any store. Virtual machines often forbid a load to pass a store whose address is not yet known.
+template <size_t... kIndices>
+HWY_INLINE void scatter(std::index_sequence<kIndices...> /*indices*/, const float* rows, const uint32_t* vertices, float* deltas, size_t step) {
+    const hn::FixedTag<float, 2> two;
+    float* const places[] = {deltas + vertices[kIndices] * step...};
+    const hn::Vec<decltype(two)> xy[] = {hn::LoadU(two, rows + 3 * kIndices)...};
+    const float z[] = {rows[3 * kIndices + 2]...};
+    ((hn::StoreU(xy[kIndices], two, places[kIndices]), places[kIndices][2] = z[kIndices]), ...);
+}
+
 inline void sum_shapes(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride) {
-    const uint32_t* vertex = model.patch_vertices;
-    auto* bytes = reinterpret_cast<char*>(deltas);
+    constexpr size_t kGroup = 6;
+    const size_t step = stride / sizeof(float);
+    const float* rows = scratch.rows;
+    const uint32_t* vertices = model.patch_vertices;
     for (const format::Patch& patch : model.file.patches) {
         multiply(model, patch.product, patch.scale * weight, scratch);
-        const float* end = scratch.rows + patch.product.rows;
-        HWY_UNROLL(4)
-        for (const float* delta = scratch.rows; delta != end; delta += 3) {
-            std::memcpy(bytes + *vertex++ * stride, delta, 3 * sizeof(float));
+        const size_t count = patch.product.rows / 3;
+        size_t i = 0;
+        for (; i + kGroup <= count; i += kGroup) scatter(std::make_index_sequence<kGroup>(), rows + 3 * i, vertices + i, deltas, step);
+        if (count >= kGroup) {
+            // Some vertices twice, rather than a loop whose length the processor must guess.
+            i = count - kGroup;
+            scatter(std::make_index_sequence<kGroup>(), rows + 3 * i, vertices + i, deltas, step);
+        } else {
+            for (; i < count; ++i) scatter(std::make_index_sequence<1>(), rows + 3 * i, vertices + i, deltas, step);
         }
+        vertices += count;
     }
 }
 

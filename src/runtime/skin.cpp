@@ -15,11 +15,5 @@ supple_status supple_skin(const supple_skin_job* job, const supple_pose* pose) {
         !settle_stride(work.delta_stride, kTriple) || !settle_stride(work.position_stride, kTriple)) {
         return SUPPLE_ERROR_ARGUMENT;
     }
-    uint16_t highest = 0;
-    for (const uint16_t bone : std::span(work.bones, size_t{work.vertex_count} * work.influences)) {
-        highest = bone > highest ? bone : highest;
-    }
-    if (highest >= settled.bone_count) return SUPPLE_ERROR_ARGUMENT;
-    best_kernels().skin(work, settled);
-    return SUPPLE_OK;
+    return best_kernels().skin(work, settled) ? SUPPLE_OK : SUPPLE_ERROR_ARGUMENT;
 }

@@ -10,56 +10,36 @@ namespace supple::learn {
 namespace {
 
 const Index kBatchSize = knob("BATCH", 128);
-const float kLearningRate = knob("LR", 0.01F);
+const float kLearningRate = knob("LR", 0.02F);
 const float kWeightDecay = knob("WD", 0.05F);
 constexpr float kWarmUpShare = 0.03F;
 const float kSoftError = knob("SOFT", 3e-3F);
 const float kMeanRate = knob("B1", 0.1F);
 const float kSquareRate = knob("B2", 0.01F);
-const float kWhite = knob("WHITE", 0.03F);
-const int kWhiteEvery = knob("WEVERY", 32);
 
+// AdamW.
 class Optimiser {
 public:
     explicit Optimiser(const Network& network) {
         for (const Table& layer : network.layers) means_.emplace_back(Table::Zero(layer.rows(), layer.cols()));
         means_.emplace_back(Table::Zero(network.output.rows(), network.output.cols()));
         squares_ = means_;
-        turned_ = means_;
     }
 
-    void observe(const Table& features) {
-        if (kWhite <= 0 || steps_ % kWhiteEvery != 0) return;
-        const Table moments = second_moments(features);
-        moments_ = steps_ == 0 ? moments : 0.85F * moments_ + 0.15F * moments;
-        const float size = moments_.diagonal().mean();
-        white_ = whitening(moments_ / size + kWhite * Table::Identity(moments.rows(), moments.cols()), 0) *
-                 std::pow(kWhite, 0.25F);
-    }
-
-    void step(Network& network, Network& gradient, float rate) {
+    void step(Network& network, const Network& gradient, float rate) {
         ++steps_;
-        const auto settled = [&](float pace) { return 1 - std::pow(1 - pace, static_cast<float>(steps_)); };
-        const AdamRates rates = {kMeanRate, kSquareRate, -rate * std::sqrt(settled(kSquareRate)) / settled(kMeanRate)};
+        const auto settled = [&](float pace) { return 1 - std::pow(1 - pace, steps_); };
+        const AdamRates rates = {kMeanRate, kSquareRate, rate * std::sqrt(settled(kSquareRate)) / settled(kMeanRate), 1 - rate * kWeightDecay};
         for (size_t i = 0; i < means_.size(); ++i) {
             Table& weights = i < network.layers.size() ? network.layers[i] : network.output;
-            Table& slopes = i < network.layers.size() ? gradient.layers[i] : gradient.output;
-            if (kWhite > 0) {
-                const auto white = white_.topLeftCorner(weights.rows(), weights.rows());
-                add_transposed_product(white, slopes, 0, turned_[i]);
-                adam_step(turned_[i].data(), means_[i].data(), squares_[i].data(), slopes.size(), rates);
-                add_product(white, turned_[i], 1 - rate * kWeightDecay, weights);
-            } else {
-                adam_step(slopes.data(), means_[i].data(), squares_[i].data(), slopes.size(), rates);
-                weights = weights * (1 - rate * kWeightDecay) + slopes;
-            }
+            const Table& slopes = i < network.layers.size() ? gradient.layers[i] : gradient.output;
+            kernels().adam_step(weights.data(), slopes.data(), means_[i].data(), squares_[i].data(), weights.size(), rates);
         }
     }
 
 private:
-    std::vector<Table> means_, squares_, turned_;
-    Table moments_, white_;
-    int steps_ = 0;
+    std::vector<Table> means_, squares_;
+    float steps_ = 0;
 };
 
 // Deals out the training frames in a new order each epoch.
@@ -114,7 +94,6 @@ std::vector<Checkpoint> descend(Network& network, const Lesson& lesson, int step
         batches.deal(batch.inputs(), batch.targets());
         batch.run(network, kSoftError, gradient);
         const float done = static_cast<float>(step) / static_cast<float>(steps + 1);
-        optimiser.observe(batch.features());
         optimiser.step(network, gradient, kLearningRate * std::min(done / kWarmUpShare, 1 - done));
         while (count_of(curve) < step * checkpoints / steps) curve.push_back(measure(network, lesson));
     }

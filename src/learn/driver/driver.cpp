@@ -170,8 +170,9 @@ std::vector<Plan> share_bytes(const Examples& examples, const Driver& driver, co
     for (size_t region = 0; region < claims.size(); ++region) {
         const float bytes = std::min(most_bytes, static_cast<float>(layer_bytes) * claims[region] / total);
         const Index inputs = input_count(examples, driver.regions[region]);
-        Plan plan = {.width = Index(knob("MINW", 4)), .depth = Index(knob("DEPTH", 3)), .steps = int(knob("STEPS", 2000))};
-        for (Plan wider = plan; static_cast<float>(wider.layer_bytes(inputs)) <= bytes; wider.width += 2) plan = wider;
+        // Each layer costs the runtime a fixed delay, which a small network does not repay.
+        Plan plan = {.width = Index(knob("MINW", 8)), .depth = bytes < knob("DEEP", 4000) ? 2 : 3, .steps = int(knob("STEPS", 2000))};
+        for (Plan wider = plan; static_cast<float>(wider.layer_bytes(inputs)) <= bytes; wider.width += 4) plan = wider;
         plan.outputs = std::clamp<Index>(Index(knob("OUTS", 1.5F) * plan.width), 16, 112);
         plans.push_back(plan);
     }

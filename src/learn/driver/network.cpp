@@ -14,7 +14,7 @@ Index input_count(const Network& network) {
 void add_layer_features(const Table& layer, Table& sums, Table& features) {
     const Index units = features.rows() * layer.cols() / 2;
     add_product(features.leftCols(layer.rows()), layer, 0, sums);
-    gate_forward(sums.data(), sums.data() + units, features.col(layer.rows()).data(), units);
+    kernels().gate_forward(sums.data(), sums.data() + units, features.col(layer.rows()).data(), units);
 }
 
 }  // namespace
@@ -22,7 +22,7 @@ void add_layer_features(const Table& layer, Table& sums, Table& features) {
 Network::Network(Index inputs, Index width, Index depth, Index outputs, Random& random) {
     Index features = 1 + inputs;
     for (Index layer = 0; layer < depth && width > 0; ++layer, features += width) {
-        layers.emplace_back(random_table(features, 2 * width, random) * knob("INIT", 1) /
+        layers.emplace_back(random_table(features, 2 * width, random) * knob("INIT", 2) /
                             std::sqrt(static_cast<float>(features)));
     }
     output = Table::Zero(features, outputs);
@@ -42,7 +42,7 @@ Table Network::features(const TableView& inputs) const {
 Table gate(const TableView& sums) {
     const Table packed = sums;
     Table units(sums.rows(), sums.cols() / 2);
-    gate_forward(packed.data(), packed.data() + units.size(), units.data(), units.size());
+    kernels().gate_forward(packed.data(), packed.data() + units.size(), units.data(), units.size());
     return units;
 }
 
@@ -75,7 +75,7 @@ float Backpropagation::run(const Network& network, float soft_error, Network& gr
     pass_back(errors_, network.output, 0, gradient.output);
     for (size_t i = sums_.size(); i-- > 0;) {
         const Index units = sums_[i].size() / 2;
-        gate_backward(sums_[i].data(), sums_[i].data() + units, feature_slopes_.col(network.layers[i].rows()).data(),
+        kernels().gate_backward(sums_[i].data(), sums_[i].data() + units, feature_slopes_.col(network.layers[i].rows()).data(),
                       units);
         pass_back(sums_[i], network.layers[i], 1, gradient.layers[i]);
     }

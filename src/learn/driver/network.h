@@ -33,7 +33,6 @@ public:
     // Returns the mean length of the error, softened below `soft_error`, and leaves its slopes in `gradient`, which has
     // the network's shape. A length, not its square: a few wild frames must not take the network over.
     float run(const Network& network, float soft_error, Network& gradient);
-    const Table& features() const { return features_; }
 
 private:
     Index input_count_;

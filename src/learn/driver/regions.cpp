@@ -14,7 +14,7 @@ constexpr Index kProbedShapes = 12;
 // A control is ignored where it explains less than this share of the mesh's typical delta.
 const float kFaintestShare = knob("RFAINT", 5e-3F);
 const float kLeastLikeness = knob("LIKE", 0.5F);
-const int kFadeRounds = knob("FADE", 4);
+const int kFadeRounds = knob("FADE", 3);
 const float kFaintestWindow = knob("WCUT", 0.1F);
 
 struct Group {

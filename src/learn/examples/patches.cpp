@@ -9,7 +9,11 @@
 namespace supple::learn {
 namespace {
 
-const size_t kLargestPatch = knob("PATCH", 160);
+// A patch has at most this many vertices, and this much importance. Where the mesh is coarse, each vertex moves in more
+// ways of its own, and smaller patches need fewer bytes in all; elsewhere they would only cost time.
+const size_t kMostVertices = knob("PATCH", 220);
+const float kMostImportance = knob("PIMP", 170);
+constexpr size_t kLeastVertices = 24;
 constexpr Index kWeightDimensions = 13;
 
 // Position, then the skin weights in few dimensions: a random direction for each bone keeps their distances.
@@ -49,8 +53,14 @@ size_t bisect(const Table& all_features, std::vector<uint32_t>& vertices) {
     std::ranges::stable_sort(order, {}, [&](uint32_t row) { return along[row]; });
     for (uint32_t& row : order) row = vertices[row];
     vertices = std::move(order);
-    const size_t least = std::max(vertices.size() / 16, kLargestPatch / 3);
+    const size_t least = std::max(vertices.size() / 8, kLeastVertices);
     return std::clamp<size_t>((along.array() <= cut).count(), least, vertices.size() - least);
+}
+
+bool is_small_enough(const std::vector<uint32_t>& vertices, const Surface& surface) {
+    float importance = 0;
+    for (const uint32_t vertex : vertices) importance += surface.importance[vertex];
+    return vertices.size() < 2 * kLeastVertices || (vertices.size() <= kMostVertices && importance <= kMostImportance);
 }
 
 // A ragged border is a long one, and borders cost bytes to hide.
@@ -80,7 +90,7 @@ Patches split_into_patches(const Rig& rig, const Surface& surface) {
     while (!pending.empty()) {
         std::vector<uint32_t> vertices = std::move(pending.back());
         pending.pop_back();
-        if (vertices.size() <= kLargestPatch) {
+        if (is_small_enough(vertices, surface)) {
             for (const uint32_t vertex : vertices) patch_of[vertex] = patch_count;
             ++patch_count;
         } else {

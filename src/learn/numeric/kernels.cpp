@@ -41,18 +41,19 @@ void gate_backward(float* a, float* b, const float* unit_slopes, ptrdiff_t count
     });
 }
 
-void adam_step(float* slopes, float* means, float* squares, ptrdiff_t count, AdamRates rates) {
+void adam_step(float* weights, const float* slopes, float* means, float* squares, ptrdiff_t count, AdamRates rates) {
     for_each_vector(count, [=](auto d, ptrdiff_t i) HWY_ATTR {
-        const auto slope = hn::LoadU(d, slopes + i);
+        // The small term keeps both averages clear of denormal numbers, which are slow.
+        const auto small = hn::Set(d, 1e-20F);
+        const auto slope = hn::LoadU(d, slopes + i) + small;
         auto mean = hn::LoadU(d, means + i);
         auto square = hn::LoadU(d, squares + i);
-        // The small terms keep both averages clear of denormal numbers, which are slow.
-        mean = hn::MulAdd(hn::Sub(hn::Add(slope, hn::Set(d, 1e-20F)), mean), hn::Set(d, rates.mean), mean);
-        square =
-            hn::MulAdd(hn::Sub(hn::MulAdd(slope, slope, hn::Set(d, 1e-20F)), square), hn::Set(d, rates.square), square);
+        mean = hn::MulAdd(slope - mean, hn::Set(d, rates.mean), mean);
+        square = hn::MulAdd(hn::MulAdd(slope, slope, small) - square, hn::Set(d, rates.square), square);
+        const auto kept = hn::LoadU(d, weights + i) * hn::Set(d, rates.kept);
         hn::StoreU(mean, d, means + i);
         hn::StoreU(square, d, squares + i);
-        hn::StoreU(hn::Div(hn::Mul(mean, hn::Set(d, rates.step)), hn::Sqrt(square)), d, slopes + i);
+        hn::StoreU(hn::NegMulAdd(mean / hn::Sqrt(square), hn::Set(d, rates.step), kept), d, weights + i);
     });
 }
 
@@ -60,22 +61,16 @@ void adam_step(float* slopes, float* means, float* squares, ptrdiff_t count, Ada
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "runtime/targets.h"
+
 namespace supple::learn {
 
-HWY_EXPORT(gate_forward);
-HWY_EXPORT(gate_backward);
-HWY_EXPORT(adam_step);
-
-void gate_forward(const float* a, const float* b, float* units, ptrdiff_t count) {
-    HWY_DYNAMIC_DISPATCH(gate_forward)(a, b, units, count);
-}
-
-void gate_backward(float* a, float* b, const float* unit_slopes, ptrdiff_t count) {
-    HWY_DYNAMIC_DISPATCH(gate_backward)(a, b, unit_slopes, count);
-}
-
-void adam_step(float* slopes, float* means, float* squares, ptrdiff_t count, AdamRates rates) {
-    HWY_DYNAMIC_DISPATCH(adam_step)(slopes, means, squares, count, rates);
+const Kernels& kernels() {
+#define SUPPLE_KERNELS(name, space) \
+    { space::gate_forward, space::gate_backward, space::adam_step }
+    static constexpr Kernels kKernels[] = {SUPPLE_TARGETS(SUPPLE_KERNELS)};
+    static const Kernels& best = kKernels[runtime::first_supported_target()];
+    return best;
 }
 
 }  // namespace supple::learn

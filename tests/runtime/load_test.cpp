@@ -1,0 +1,185 @@
+#include <gmock/gmock.h>
+#include <zlib.h>
+
+#include <cstring>
+#include <new>
+
+#include "base/file.h"
+#include "dataset/fingerprint.h"
+#include "learn/numeric/random.h"
+#include "runtime/random_model.h"
+#include "support/files.h"
+#include "support/points.h"
+
+namespace supple::testing {
+namespace {
+
+supple_status status_of(const std::string& bytes, const supple_load_options* options = nullptr) {
+    return runtime::Model().load(bytes_of(bytes), options);
+}
+
+// Changes a record in the file, then mends the checksum as another program would: with zlib.
+template <class Record, class Change>
+std::string edited(std::string bytes, size_t offset, Change change) {
+    Record record;
+    std::memcpy(&record, &bytes[offset], sizeof record);
+    change(record);
+    std::memcpy(&bytes[offset], &record, sizeof record);
+    const auto checksum = static_cast<uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(&bytes[12]), bytes.size() - 12));
+    std::memcpy(&bytes[8], &checksum, sizeof checksum);
+    return bytes;
+}
+
+size_t entry_of(const std::string& bytes, const char* tag) { return bytes.find(tag); }
+
+size_t section_of(const std::string& bytes, const char* tag) {
+    format::Section section{};
+    std::memcpy(&section, &bytes[entry_of(bytes, tag)], sizeof section);
+    return section.offset;
+}
+
+struct CountingAllocator {
+    int allowed = 1000, made = 0, live = 0;
+
+    supple_load_options options() {
+        const auto allocate = [](void* user, size_t bytes, size_t) -> void* {
+            auto& self = *static_cast<CountingAllocator*>(user);
+            if (self.made++ >= self.allowed) return nullptr;
+            ++self.live;
+            return operator new (bytes, std::align_val_t{SUPPLE_MODEL_ALIGNMENT});
+        };
+        const auto release = [](void* user, void* memory) {
+            --static_cast<CountingAllocator*>(user)->live;
+            operator delete (memory, std::align_val_t{SUPPLE_MODEL_ALIGNMENT});
+        };
+        return {sizeof(supple_load_options), allocate, release, this};
+    }
+};
+
+TEST(Load, DescribesTheRig) {
+    const RandomModel source(1);
+    const Loaded loaded(source.bytes());
+    const runtime::Model& model = loaded.model;
+    EXPECT_STREQ(model.bone_name(2), "bone2");
+    EXPECT_EQ(model.bone_name(3), nullptr);
+    EXPECT_EQ(model.bone_parent(2), 1);
+    EXPECT_STREQ(model.curve_name(0), "flex");
+    EXPECT_EQ(model.delta_stage(), SUPPLE_STAGE_BEFORE_SKINNING);
+    EXPECT_FALSE(model.has_state());
+    EXPECT_EQ(model.description().metres_per_unit, 0.01);
+    EXPECT_EQ(model.description().up, SUPPLE_AXIS_PLUS_Y);
+    EXPECT_EQ(model.description().max_influences, 2);
+    EXPECT_EQ(model.mesh(0).vertex_count, source.rig().rest.size());
+    EXPECT_EQ(model.mesh(0).topology_fingerprint, topology_fingerprint(source.rig().meshes[0]));
+
+    supple_description older = {.size = offsetof(supple_description, max_influences), .max_influences = 99};
+    ASSERT_EQ(supple_describe(model.get(), &older), SUPPLE_OK);
+    EXPECT_EQ(older.front, SUPPLE_AXIS_PLUS_Z);
+    EXPECT_EQ(older.max_influences, 99);
+}
+
+TEST(Load, RefusesEveryAlteredByteAndEveryOtherLength) {
+    const std::string whole = RandomModel(2).bytes();
+    for (size_t at = 0; at < whole.size(); at += at < 2000 ? 1 : 7) {
+        std::string altered = whole;
+        altered[at] = static_cast<char>(altered[at] ^ (1 << at % 8));
+        ASSERT_EQ(status_of(altered), at < 6 ? SUPPLE_ERROR_NOT_A_MODEL : SUPPLE_ERROR_DAMAGED) << at;
+        ASSERT_EQ(status_of(whole.substr(0, at)), at == 0 ? SUPPLE_ERROR_NOT_A_MODEL : SUPPLE_ERROR_DAMAGED) << at;
+    }
+    EXPECT_EQ(status_of(whole + '\0'), SUPPLE_ERROR_DAMAGED);
+}
+
+// Most telling under the sanitizers.
+TEST(Load, RefusesOrSafelyPlaysDamageBehindASoundChecksum) {
+    const RandomModel source(3);
+    const Pose pose = source.poses(1)[0];
+    const size_t end = section_of(source.bytes(), "CNST") + 64;
+    learn::Random random(1, 0);
+    int refused = 0;
+    for (int trial = 0; trial < 6000; ++trial) {
+        const std::string bytes = edited<uint32_t>(source.bytes(), 12 + 4 * random.below(end / 4), [&](uint32_t& word) {
+            const uint32_t choices[] = {0, word + 1, word - 1, word * 2, ~0U, 0x7FFFFFFF, word ^ 1U << random.below(32)};
+            word = choices[random.below(std::size(choices))];
+        });
+        if (status_of(bytes) != SUPPLE_OK) {
+            ++refused;
+            continue;
+        }
+        Loaded loaded(bytes);
+        if (loaded.model.bone_count() != 3 || loaded.model.curve_count() != 1) continue;
+        for (const Point& delta : loaded.deltas(pose)) ASSERT_TRUE(std::isfinite(delta.x + delta.y + delta.z)) << trial;
+    }
+    EXPECT_GT(refused, 1000);
+    EXPECT_LT(refused, 5000);
+}
+
+TEST(Load, TellsANewerFileFromADamagedOne) {
+    const std::string bytes = RandomModel(4).bytes();
+    EXPECT_EQ(status_of(edited<format::Header>(bytes, 0, [](auto&) {})), SUPPLE_OK);
+    EXPECT_EQ(status_of(edited<format::Header>(bytes, 0, [](auto& header) { ++header.version; })), SUPPLE_ERROR_TOO_NEW);
+    EXPECT_EQ(status_of(edited<format::Layer>(bytes, section_of(bytes, "LAYR"), [](auto& layer) { layer.kind = format::LayerKind::kCount; })), SUPPLE_ERROR_TOO_NEW);
+    EXPECT_EQ(status_of(edited<format::Info>(bytes, section_of(bytes, "INFO"), [](auto& info) { info.stage = SUPPLE_STAGE_SURFACE; })), SUPPLE_ERROR_TOO_NEW);
+
+    // The padding after the table has room for one more entry.
+    const std::string longer = edited<format::Header>(bytes, 0, [](auto& header) { ++header.section_count; });
+    const auto with_unknown_section = [&](uint32_t flags) {
+        return edited<format::Section>(longer, entry_of(bytes, "WGHT") + sizeof(format::Section), [&](auto& section) {
+            section = {static_cast<format::Tag>(format::tag("NEXT")), flags, 64, 5};
+        });
+    };
+    EXPECT_EQ(status_of(with_unknown_section(0)), SUPPLE_OK);
+    EXPECT_EQ(status_of(with_unknown_section(format::kRequired)), SUPPLE_ERROR_TOO_NEW);
+}
+
+TEST(Load, UsesAlignedBytesInPlace) {
+    const RandomModel source(5);
+    const Pose pose = source.poses(1)[0];
+    std::vector<std::byte> memory(source.bytes().size() + SUPPLE_MODEL_ALIGNMENT);
+    const size_t skip = -reinterpret_cast<uintptr_t>(memory.data()) % SUPPLE_MODEL_ALIGNMENT;
+    const std::span aligned = std::span(memory).subspan(skip, source.bytes().size());
+    std::memcpy(aligned.data(), source.bytes().data(), aligned.size());
+    const supple_load_options options = {.size = sizeof options, .in_place = 1};
+    Loaded loaded(source.bytes());
+    const std::vector<Point> expected = loaded.deltas(pose);
+
+    runtime::Model model;
+    EXPECT_EQ(model.load({aligned.data() + 1, aligned.size()}, &options), SUPPLE_ERROR_ARGUMENT);
+    ASSERT_EQ(model.load(aligned, &options), SUPPLE_OK);
+    EXPECT_EQ(static_cast<const void*>(model.bone_name(0)), &aligned[source.bytes().find("bone0")]);
+    ASSERT_EQ(loaded.instance.create(model), SUPPLE_OK);
+    EXPECT_EQ(loaded.deltas(pose), expected);
+    loaded.instance = {};
+}
+
+TEST(Load, UsesTheCallersAllocatorAndNeverWhileEvaluating) {
+    const RandomModel source(6);
+    CountingAllocator allocator;
+    const supple_load_options options = allocator.options();
+    {
+        Loaded loaded(source.bytes(), &options);
+        const int made = allocator.made;
+        EXPECT_GT(allocator.live, 0);
+        for (const Pose& pose : source.poses(3)) loaded.deltas(pose);
+        EXPECT_EQ(allocator.made, made);
+    }
+    EXPECT_EQ(allocator.live, 0);
+    for (int allowed = allocator.made - 2; allowed >= 0; --allowed) {
+        allocator = {.allowed = allowed};
+        EXPECT_EQ(status_of(source.bytes(), &options), SUPPLE_ERROR_MEMORY);
+        EXPECT_EQ(allocator.live, 0);
+    }
+}
+
+// The files were written once, from RandomModel(7) and its second pose, and must never be made again.
+TEST(Load, PlaysAStoredFileOfVersionOneAsItAlwaysDid) {
+    const std::string stored = read_file(source_folder() / "tests/runtime/stored/version1.floats");
+    Pose pose = {std::vector<SkinningMatrix>(3), {0}};
+    std::vector<Point> expected((stored.size() - 148) / sizeof(Point));
+    std::memcpy(&pose.skinning[0][0].x, stored.data(), 144);
+    std::memcpy(pose.curves.data(), &stored[144], 4);
+    std::memcpy(&expected[0].x, &stored[148], stored.size() - 148);
+    EXPECT_EQ(Loaded(read_file(source_folder() / "tests/runtime/stored/version1.supple")).deltas(pose), expected);
+}
+
+}  // namespace
+}  // namespace supple::testing
