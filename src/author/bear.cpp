@@ -186,13 +186,13 @@ BlendTarget bulge_of(const Swelling& swelling, const std::vector<Point>& points,
 
 }  // namespace
 
-Character make_bear(int resolution) {
+Bear make_bear(int resolution) {
     const Anatomy anatomy = whole_bear();
     const SignedDistance distance = [&](const Point& point) { return anatomy.distance(point); };
     Surface surface =
         mesh_solid(distance, {-74, -2, -24}, {74, kHeight + 2, 28}, kHeight / static_cast<float>(resolution));
 
-    Character bear{.smoothing_cm = kSmoothing};
+    Bear bear{.smoothing_cm = kSmoothing};
     std::vector<Node>& nodes = bear.scene.nodes;
     for (const Joint& joint : anatomy.joints) {
         const int parent = joint.parent.empty() ? -1 : static_cast<int>(anatomy.index_of(joint.parent));

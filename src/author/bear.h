@@ -8,7 +8,7 @@
 
 namespace supple {
 
-struct Character {
+struct Bear {
     Scene scene;
     std::vector<JointLimits> limits;
     std::vector<Muscle> muscles;
@@ -16,6 +16,6 @@ struct Character {
 };
 
 // An upright bear, 130 cm tall, with four influences a vertex. `resolution` is the number of grid cells in its height.
-Character make_bear(int resolution);
+Bear make_bear(int resolution);
 
 }  // namespace supple

@@ -47,7 +47,7 @@ DemoFiles write_demo(const std::filesystem::path& folder, const DemoOptions& opt
                     folder / "test.abc"};
     progress.begin("Making the demo's data", options.train_frames + options.test_frames);
 
-    const Character bear = make_bear(options.resolution);
+    const Bear bear = make_bear(options.resolution);
     const auto character = std::make_shared<const Scene>(bear.scene);
     const SoftSkin soft_skin(character->rig, bear.muscles, bear.smoothing_cm);
     write_fbx(files.rig, *character);

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "learn/compress/compress.h"
-#include "learn/knob.h"
 
 namespace supple {
 namespace {
@@ -14,7 +13,7 @@ using namespace learn;
 
 constexpr size_t kLeastFrames = 10;
 // Of the budget, for the gated layers. The rest goes to latents, mixing and shapes, by their measured worth.
-const double kLayerShare = knob("SHARE", 0.2F);
+constexpr double kLayerShare = 0.11;
 
 size_t default_bytes(const Rig& rig) { return std::max<size_t>(400'000, 75 * rig.rest.size()); }
 
@@ -66,10 +65,8 @@ TrainedModel train(const Dataset& data, const TrainOptions& options, Progress& p
     const size_t max_bytes = options.max_bytes.value_or(default_bytes(rig));
     check_frames(data);
     keep_blas_on_one_thread();
-    tick("start");
 
     const Examples examples = extract_examples(data, options.seed, progress);
-    tick("examples");
     const size_t least_bytes = least_model_bytes(rig, examples);
     check_budget(max_bytes, least_bytes);
     const auto layer_bytes = static_cast<size_t>(kLayerShare * static_cast<double>(max_bytes - least_bytes));

@@ -59,7 +59,8 @@ inline void run_layers(const supple_model& model, const Scratch& scratch) {
 
 // All loads come before any store. Virtual machines often forbid a load to pass a store whose address is not yet known.
 template <size_t... kIndices>
-HWY_INLINE void scatter(std::index_sequence<kIndices...> /*indices*/, const float* rows, const uint32_t* vertices, float* deltas, size_t step) {
+HWY_INLINE void scatter(std::index_sequence<kIndices...> /*indices*/, const float* rows, const uint32_t* vertices,
+                        float* deltas, size_t step) {
     const hn::FixedTag<float, 2> two;
     float* const places[] = {deltas + vertices[kIndices] * step...};
     const hn::Vec<decltype(two)> xy[] = {hn::LoadU(two, rows + 3 * kIndices)...};
@@ -76,7 +77,8 @@ inline void sum_shapes(const supple_model& model, const Scratch& scratch, float 
         multiply(model, patch.product, patch.scale * weight, scratch);
         const size_t count = patch.product.rows / 3;
         size_t i = 0;
-        for (; i + kGroup <= count; i += kGroup) scatter(std::make_index_sequence<kGroup>(), rows + 3 * i, vertices + i, deltas, step);
+        for (; i + kGroup <= count; i += kGroup)
+            scatter(std::make_index_sequence<kGroup>(), rows + 3 * i, vertices + i, deltas, step);
         if (count >= kGroup) {
             // Some vertices twice, rather than a loop whose length the processor must guess.
             i = count - kGroup;

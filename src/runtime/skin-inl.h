@@ -55,7 +55,8 @@ HWY_INLINE Quad transform(Quad a, Quad b, Quad c, Quad d, Quad point) {
 
 // `kInfluences` is 0 where the count is known only at run time.
 template <supple_matrix_layout kLayout, size_t kInfluences>
-HWY_INLINE Quad skin_point(Quad point, const uint16_t* bones, const float* weights, size_t count, const supple_pose& pose) {
+HWY_INLINE Quad skin_point(Quad point, const uint16_t* bones, const float* weights, size_t count,
+                           const supple_pose& pose) {
     // The first eight floats of a matrix take one vector where they fit, and two elsewhere.
     const hn::CappedTag<float, 8> wide;
     constexpr bool kIsWide = hn::MaxLanes(wide) == 8;
@@ -81,7 +82,8 @@ void skin_vertices(const supple_skin_job job, const supple_pose pose) {
     for (size_t vertex = 0; vertex < job.vertex_count; ++vertex) {
         Quad point = load_triple(job.rest + vertex * (job.rest_stride / sizeof(float)));
         if (job.deltas != nullptr) point += load_triple(job.deltas + vertex * (job.delta_stride / sizeof(float)));
-        point = skin_point<kLayout, kInfluences>(point, job.bones + vertex * influences, job.weights + vertex * influences, influences, pose);
+        point = skin_point<kLayout, kInfluences>(point, job.bones + vertex * influences,
+                                                 job.weights + vertex * influences, influences, pose);
         float* position = job.positions + vertex * (job.position_stride / sizeof(float));
         hn::StoreU(hn::LowerHalf(point), hn::Half<Four>(), position);
         position[2] = hn::GetLane(hn::Broadcast<2>(point));

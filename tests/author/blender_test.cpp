@@ -52,7 +52,7 @@ private:
 };
 
 TEST_F(Blender, DeformsTheBearAndABlendShapeAsWeDo) {
-    Character bear = make_bear(32);
+    Bear bear = make_bear(32);
     Scene& scene = bear.scene;
     scene.takes = {random_poses(bear.limits, 20, scene.frames_per_second, 3)};
     scene.curves = {{"biceps", "bear"}};

@@ -53,7 +53,7 @@ TEST(Poses, StartAtRestAndSpanTheirLimits) {
 }
 
 TEST(SoftSkin, LeavesTheRestPoseAndARigidMotionAlone) {
-    const Character bear = make_bear(24);
+    const Bear bear = make_bear(24);
     const Rig& rig = bear.scene.rig;
     const SoftSkin soft_skin(rig, bear.muscles, bear.smoothing_cm);
     Pose pose = rest_pose(rig);
@@ -67,7 +67,7 @@ TEST(Demo, WritesClipsWhoseCachesAreTheSoftSkinOfTheirAnimations) {
     const DemoFiles files = write_tiny(folder.path());
     const auto character = std::make_shared<const Scene>(read_scene(files.rig));
     EXPECT_TRUE(character->warnings.empty());
-    const Character bear = make_bear(20);
+    const Bear bear = make_bear(20);
     const SoftSkin soft_skin(bear.scene.rig, bear.muscles, bear.smoothing_cm);
     for (const auto& [animated, cached, frames] :
          {std::tuple(files.train_animation, files.train_cache, 70U), {files.test_animation, files.test_cache, 9U}}) {

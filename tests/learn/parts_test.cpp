@@ -46,7 +46,8 @@ TEST(Network, SlopesMatchFiniteDifferences) {
 
 TEST(Quantise, FeedbackBeatsRoundingOnCorrelatedInputs) {
     Random random(1, 0);
-    const Table inputs = product(random_table(500, 6, random), random_table(6, 40, random)) + random_table(500, 40, random) / 10;
+    const Table inputs =
+        product(random_table(500, 6, random), random_table(6, 40, random)) + random_table(500, 40, random) / 10;
     const Table weights = random_table(40, 20, random);
     const auto error = [&](const Quantised& rounded) { return product(inputs, rounded.restored() - weights).norm(); };
     EXPECT_LT(error(round_to_nearest(weights)), 0.01F * product(inputs, weights).norm());
@@ -63,7 +64,9 @@ TEST(Table, PrincipalDirectionsHoldWhatTheExactOnesDo) {
     const Table data = product(random_table(400, 200, random) * falling.asDiagonal(), random_table(200, 200, random));
     const Spectrum exact = leading_eigenvectors(second_moments(data), 40);
     const Spectrum quick = principal_directions(data, 40, random);
-    const auto left = [&](const Table& basis) { return (data - product_transposed(product(data, basis), basis)).norm(); };
+    const auto left = [&](const Table& basis) {
+        return (data - product_transposed(product(data, basis), basis)).norm();
+    };
     EXPECT_LT(left(quick.vectors), 1.05F * left(exact.vectors));
 }
 
@@ -102,7 +105,7 @@ TEST(Unskin, IsExactUntilSkinningFlattensSpaceThenStaysSmallAndContinuous) {
     for (int step = 2000; step >= -2000; --step) {
         const float thickness = static_cast<float>(step) / 2000;
         const Point delta = unskin(glm::mat3(1, 0, 0, 0, 1, 0, 0, 0, thickness), miss);
-        if (std::abs(thickness) > 0.03F) ASSERT_NEAR(delta.z * thickness, 1, 1e-5F);
+        ASSERT_NEAR(delta.z * thickness, 1, std::abs(thickness) > 0.03F ? 1e-5F : 1);
         ASSERT_NEAR(delta.x, 1, 0.01F);
         ASSERT_LT(std::abs(delta.z), 50);
         ASSERT_LT(glm::distance(delta, before), 4);

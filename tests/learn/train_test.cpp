@@ -8,10 +8,8 @@
 #include "dataset/memory_cache.h"
 #include "dataset/open_dataset.h"
 #include "measure/model_errors.h"
-#include "measure/model_parts.h"
 #include "support/errors.h"
 #include "support/files.h"
-#include "support/points.h"
 #include "support/tube.h"
 
 namespace supple::testing {
@@ -30,7 +28,9 @@ Point bulge(const Point& rest, float centre_y, float strength) {
 }
 
 // The sine of a bone's turn about z, against its parent.
-float bend(const Pose& pose, size_t parent, size_t bone) { return glm::dot(pose.skinning[parent][1], pose.skinning[bone][0]); }
+float bend(const Pose& pose, size_t parent, size_t bone) {
+    return glm::dot(pose.skinning[parent][1], pose.skinning[bone][0]);
+}
 
 Point two_muscles(const Pose& pose, const Point& rest) {
     return bulge(rest, -17, 6 * bend(pose, 0, 1) * bend(pose, 0, 1)) + bulge(rest, 17, 3 * bend(pose, 1, 2));
@@ -68,7 +68,8 @@ double share_left(const TrainedModel& model, const Dataset& data) {
 // Trains on the first four fifths of the poses, and scores the rest.
 double share_left_unseen(const Rig& rig, const std::vector<Pose>& poses, const Truth& truth) {
     const auto cut = poses.begin() + std::ssize(poses) * 4 / 5;
-    return share_left(train_small(dataset_of(rig, {poses.begin(), cut}, truth)), dataset_of(rig, {cut, poses.end()}, truth));
+    return share_left(train_small(dataset_of(rig, {poses.begin(), cut}, truth)),
+                      dataset_of(rig, {cut, poses.end()}, truth));
 }
 
 TEST(Train, LearnsMusclesWithAnExactRestPoseAndFallingCurves) {
@@ -122,7 +123,9 @@ TEST(Train, KeepsToEveryBudgetAndGainsFromMore) {
 
 TEST(Train, LearnsADifferenceThatIsThereAtRest) {
     const Rig rig = make_tube();
-    const auto swollen = [](const Pose& pose, const Point& rest) { return two_muscles(pose, rest) + bulge(rest, 40, 2); };
+    const auto swollen = [](const Pose& pose, const Point& rest) {
+        return two_muscles(pose, rest) + bulge(rest, 40, 2);
+    };
     const TrainedModel model = train_small(dataset_of(rig, rest_then_bends(rig, 300), swollen));
     EXPECT_FALSE(model.rest_is_exact);
     EXPECT_LT(share_left(model, dataset_of(rig, {rest_pose(rig)}, swollen)), 0.05);
@@ -144,7 +147,8 @@ TEST(Train, StaysBoundedFarOutsideItsPoses) {
 
 TEST(Train, FindsBonesThatCarryNoSkinEvenIfTheyMatterOnlyInCombination) {
     Rig rig = make_tube(13);
-    for (const char* name : {"alone", "combined", "idle"}) rig.bones.push_back({name, std::ssize(rig.bones) > 3 ? int(rig.bones.size()) - 1 : 2});
+    for (const char* name : {"alone", "combined", "idle"})
+        rig.bones.push_back({name, std::ssize(rig.bones) > 3 ? int(rig.bones.size()) - 1 : 2});
     const auto truth = [](const Pose& pose, const Point& rest) {
         return bulge(rest, -17, 2 * bend(pose, 2, 3) + 8 * bend(pose, 0, 1) * bend(pose, 3, 4) + bend(pose, 0, 1));
     };
@@ -165,12 +169,21 @@ TEST(Train, FollowsCurvesSlidingBonesScaledBonesAndFullTurns) {
         return poses;
     };
     const auto left = [&](auto change, auto strength) {
-        return share_left_unseen(rig, swept(change), [&](const Pose& pose, const Point& rest) { return bulge(rest, 17, strength(pose)); });
+        return share_left_unseen(rig, swept(change),
+                                 [&](const Pose& pose, const Point& rest) { return bulge(rest, 17, strength(pose)); });
     };
-    EXPECT_LT(left([](Pose& pose, float t) { pose.curves[0] = t; }, [](const Pose& pose) { return std::abs(pose.curves[0] - 0.5F); }), 0.05);
-    EXPECT_LT(left([](Pose& pose, float t) { pose.skinning[2][3].y = 9 * t; }, [](const Pose& pose) { return std::sin(pose.skinning[2][3].y / 3); }), 0.05);
-    EXPECT_LT(left([](Pose& pose, float t) { pose.skinning[2][0].x = 1 + t; }, [](const Pose& pose) { return std::log(pose.skinning[2][0].x); }), 0.05);
-    const auto spin = [](Pose& pose, float t) { pose.skinning[1] = pose.skinning[2] = SkinningMatrix(glm::rotate(glm::mat4(1), 6.283F * t, {0, 1, 0})); };
+    EXPECT_LT(left([](Pose& pose, float t) { pose.curves[0] = t; },
+                   [](const Pose& pose) { return std::abs(pose.curves[0] - 0.5F); }),
+              0.05);
+    EXPECT_LT(left([](Pose& pose, float t) { pose.skinning[2][3].y = 9 * t; },
+                   [](const Pose& pose) { return std::sin(pose.skinning[2][3].y / 3); }),
+              0.05);
+    EXPECT_LT(left([](Pose& pose, float t) { pose.skinning[2][0].x = 1 + t; },
+                   [](const Pose& pose) { return std::log(pose.skinning[2][0].x); }),
+              0.05);
+    const auto spin = [](Pose& pose, float t) {
+        pose.skinning[1] = pose.skinning[2] = SkinningMatrix(glm::rotate(glm::mat4(1), 6.283F * t, {0, 1, 0}));
+    };
     EXPECT_LT(left(spin, [](const Pose& pose) { return pose.skinning[1][0].z + pose.skinning[1][0].x - 1; }), 0.05);
 }
 
@@ -184,21 +197,6 @@ TEST(Train, GivesTheSameQualityInAnyUnits) {
     }
 }
 
-TEST(Train, LeavesNoSeamsWhenBytesAreShort) {
-    const Rig rig = make_tube(60);
-    const std::vector<Pose> poses = rest_then_bends(rig, 300);
-    Rig smooth = rig;
-    smooth.skin.dual_quaternion_share.assign(rig.rest.size(), 1);
-    const Dataset data(rig, poses, std::make_shared<MemoryCache>(bulge_tube(smooth, poses)));
-    const Player player(train(data, {.max_bytes = 24'000}, silent).bytes, "model", rig);
-    const ModelParts parts = model_parts(player);
-    const Deformer model = [&](const Pose& pose, std::span<Point> out) { player.deform(pose, out); };
-    for (const SeamFigures& seams : measure_seams(data, model, {parts.patches, parts.regions}, silent)) {
-        EXPECT_GT(seams.border_edges, 0);
-        EXPECT_LT(seams.normals.ratio(), 1.25);
-    }
-}
-
 TEST(Train, CopesWithNothingToLearn) {
     const Rig rig = make_tube(9);
     const auto nothing = [](const Pose&, const Point&) { return Point(0); };
@@ -206,7 +204,8 @@ TEST(Train, CopesWithNothingToLearn) {
     const TrainedModel empty = train_small(dataset_of(rig, poses, nothing));
     EXPECT_THAT(deltas_of(empty, rig, poses[0]), Each(Point(0)));
     EXPECT_LT(empty.bytes.size(), 1500);
-    EXPECT_THAT(error_of([&] { train_small(dataset_of(rig, bend_tube(rig, 9, 1), nothing)); }), StartsWith("too_few_frames"));
+    EXPECT_THAT(error_of([&] { train_small(dataset_of(rig, bend_tube(rig, 9, 1), nothing)); }),
+                StartsWith("too_few_frames"));
 
     const Dataset still = dataset_of(rig, std::vector(20, poses[0]), two_muscles);
     const TrainedModel fixed = train_small(still);

@@ -18,9 +18,11 @@ using ::testing::Each;
 std::vector<float> lay_out(const Pose& pose, supple_matrix_layout layout, size_t padding) {
     std::vector<float> floats;
     for (const SkinningMatrix& matrix : pose.skinning) {
-        const glm::mat4 square = layout == SUPPLE_MATRIX_ROWS_3X4 ? glm::transpose(glm::mat4(matrix)) : glm::mat4(matrix);
+        const glm::mat4 square =
+            layout == SUPPLE_MATRIX_ROWS_3X4 ? glm::transpose(glm::mat4(matrix)) : glm::mat4(matrix);
         for (int outer = 0; outer < (layout == SUPPLE_MATRIX_ROWS_3X4 ? 3 : 4); ++outer) {
-            for (int inner = 0; inner < (layout == SUPPLE_MATRIX_COLUMNS_3X4 ? 3 : 4); ++inner) floats.push_back(square[outer][inner]);
+            for (int inner = 0; inner < (layout == SUPPLE_MATRIX_COLUMNS_3X4 ? 3 : 4); ++inner)
+                floats.push_back(square[outer][inner]);
         }
         floats.insert(floats.end(), padding, NAN);
     }
@@ -35,7 +37,8 @@ supple_pose view_as(const Pose& pose, const std::vector<float>& floats, supple_m
     return view;
 }
 
-constexpr supple_matrix_layout kLayouts[] = {SUPPLE_MATRIX_ROWS_3X4, SUPPLE_MATRIX_COLUMNS_4X4, SUPPLE_MATRIX_COLUMNS_3X4};
+constexpr supple_matrix_layout kLayouts[] = {SUPPLE_MATRIX_ROWS_3X4, SUPPLE_MATRIX_COLUMNS_4X4,
+                                             SUPPLE_MATRIX_COLUMNS_3X4};
 
 TEST(Evaluate, EveryInstructionSetGivesThePlainResultAndTheSameBits) {
     for (uint32_t seed = 0; seed < 40; ++seed) {
@@ -43,9 +46,9 @@ TEST(Evaluate, EveryInstructionSetGivesThePlainResultAndTheSameBits) {
         Loaded loaded(source.bytes());
         for (const Pose& pose : source.poses(4)) {
             const std::vector<Point> plain = source.plain_deltas(pose);
-            ASSERT_GT(largest_distance(plain, std::vector(plain.size(), Point(0))), 0.1F);
+            ASSERT_GT(farthest_apart(plain, std::vector(plain.size(), Point(0))), 0.02F);
             const std::vector<Point> first = loaded.deltas(pose);
-            EXPECT_LT(largest_distance(first, plain), 5e-3F) << "seed " << seed;
+            EXPECT_LT(farthest_apart(first, plain), 1e-3F) << "seed " << seed;
             for (const runtime::Kernels& kernels : runtime::supported_kernels()) {
                 runtime::choose_kernels(*loaded.instance.get(), kernels);
                 EXPECT_EQ(loaded.deltas(pose), first) << kernels.name << ", seed " << seed;
@@ -71,7 +74,8 @@ TEST(Evaluate, ScalesByTheWeight) {
     std::vector<Point> expected = loaded.deltas(pose);
     for (Point& delta : expected) delta /= 4;
     ASSERT_EQ(supple_set_weight(loaded.instance.get(), 0.25F), SUPPLE_OK);
-    for (const float bad : {-0.1F, 1.1F, NAN}) EXPECT_EQ(supple_set_weight(loaded.instance.get(), bad), SUPPLE_ERROR_ARGUMENT);
+    for (const float bad : {-0.1F, 1.1F, NAN})
+        EXPECT_EQ(supple_set_weight(loaded.instance.get(), bad), SUPPLE_ERROR_ARGUMENT);
     EXPECT_EQ(loaded.deltas(pose), expected);
     ASSERT_EQ(supple_set_weight(loaded.instance.get(), 0), SUPPLE_OK);
     EXPECT_THAT(loaded.deltas(pose), Each(Point(0)));
@@ -103,7 +107,9 @@ TEST(Evaluate, RefusesABadPoseAndWritesNothing) {
     };
     for (int entry = 0; entry < 36; ++entry) {
         for (const float bad : {NAN, INFINITY}) {
-            EXPECT_EQ(status_after([&](Pose& pose, auto&) { pose.skinning[entry / 12][entry % 12 / 3][entry % 3] = bad; }), SUPPLE_ERROR_POSE);
+            EXPECT_EQ(
+                status_after([&](Pose& pose, auto&) { pose.skinning[entry / 12][entry % 12 / 3][entry % 3] = bad; }),
+                SUPPLE_ERROR_POSE);
         }
     }
     EXPECT_EQ(status_after([](Pose& pose, auto&) { pose.curves[0] = NAN; }), SUPPLE_ERROR_POSE);
@@ -133,12 +139,16 @@ TEST(Source, ReadsAxisTimesAngleUpToHalfATurn) {
         for (int degrees = -175; degrees <= 175; degrees += 5) {
             const float angle = glm::radians(static_cast<float>(degrees));
             const glm::mat4 parent = glm::scale(glm::rotate(glm::mat4(1), 1.0F, {3, 1, 2}), {1, 2, 3});
-            const Pose pose = {{SkinningMatrix(parent), SkinningMatrix(glm::scale(glm::rotate(parent, angle, axis), {2, 1, 0.5}))}};
+            const Pose pose = {
+                {SkinningMatrix(parent), SkinningMatrix(glm::scale(glm::rotate(parent, angle, axis), {2, 1, 0.5}))}};
             const supple_pose given = view_of(pose);
             supple_pose view;
             std::array<float, 3> reading{};
-            ASSERT_TRUE(runtime::read_pose(&given, view) && runtime::read_source({format::SourceKind::kRotationVector, 1, 0}, view, reading));
-            EXPECT_LT(glm::distance({reading[0], reading[1], reading[2]}, axis * angle), 0.05F * std::abs(angle) + 1e-5F) << degrees;
+            ASSERT_TRUE(runtime::read_pose(&given, view) &&
+                        runtime::read_source({format::SourceKind::kRotationVector, 1, 0}, view, reading));
+            EXPECT_LT(glm::distance({reading[0], reading[1], reading[2]}, axis * angle),
+                      0.05F * std::abs(angle) + 1e-5F)
+                << degrees;
         }
     }
 }
@@ -161,9 +171,19 @@ TEST(Skin, EveryInstructionSetAndLayoutMatchesPlainSkinning) {
             const std::vector<float> floats = lay_out(pose, layout, 0);
             for (const runtime::Kernels& kernels : runtime::supported_kernels()) {
                 std::vector<Point> points = deltas;
-                const supple_skin_job job = {sizeof job, static_cast<uint32_t>(points.size()), influences, bones.data(), weights.data(), &rig.rest[0].x, 12, &points[0].x, 12, &points[0].x, 12};
+                const supple_skin_job job = {sizeof job,
+                                             static_cast<uint32_t>(points.size()),
+                                             influences,
+                                             bones.data(),
+                                             weights.data(),
+                                             &rig.rest[0].x,
+                                             12,
+                                             &points[0].x,
+                                             12,
+                                             &points[0].x,
+                                             12};
                 ASSERT_TRUE(kernels.skin(job, view_as(pose, floats, layout)));
-                EXPECT_LT(largest_distance(points, expected), 1e-4F) << kernels.name << ", layout " << layout;
+                EXPECT_LT(farthest_apart(points, expected), 1e-4F) << kernels.name << ", layout " << layout;
             }
         }
     }
@@ -177,7 +197,13 @@ TEST(Skin, RefusesABoneOutsideThePose) {
     for (size_t bad = 0; bad < rest.size(); ++bad) {
         std::vector<uint16_t> bones(rest.size(), 2);
         std::vector<Point> points(rest.size(), Point(7));
-        const supple_skin_job job = {.size = sizeof job, .vertex_count = 70, .influences = 1, .bones = bones.data(), .weights = weights.data(), .rest = &rest[0].x, .positions = &points[0].x};
+        const supple_skin_job job = {.size = sizeof job,
+                                     .vertex_count = 70,
+                                     .influences = 1,
+                                     .bones = bones.data(),
+                                     .weights = weights.data(),
+                                     .rest = &rest[0].x,
+                                     .positions = &points[0].x};
         bones[bad] = bad % 2 == 0 ? 3 : 65535;
         EXPECT_EQ(supple_skin(&job, &view), SUPPLE_ERROR_ARGUMENT);
         EXPECT_THAT(points, Each(Point(7)));

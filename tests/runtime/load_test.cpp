@@ -8,8 +8,7 @@
 #include "dataset/fingerprint.h"
 #include "learn/numeric/random.h"
 #include "runtime/random_model.h"
-#include "support/files.h"
-#include "support/points.h"
+#include "support/source.h"
 
 namespace supple::testing {
 namespace {
@@ -25,7 +24,8 @@ std::string edited(std::string bytes, size_t offset, Change change) {
     std::memcpy(&record, &bytes[offset], sizeof record);
     change(record);
     std::memcpy(&bytes[offset], &record, sizeof record);
-    const auto checksum = static_cast<uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(&bytes[12]), bytes.size() - 12));
+    const auto checksum =
+        static_cast<uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(&bytes[12]), bytes.size() - 12));
     std::memcpy(&bytes[8], &checksum, sizeof checksum);
     return bytes;
 }
@@ -98,7 +98,8 @@ TEST(Load, RefusesOrSafelyPlaysDamageBehindASoundChecksum) {
     int refused = 0;
     for (int trial = 0; trial < 6000; ++trial) {
         const std::string bytes = edited<uint32_t>(source.bytes(), 12 + 4 * random.below(end / 4), [&](uint32_t& word) {
-            const uint32_t choices[] = {0, word + 1, word - 1, word * 2, ~0U, 0x7FFFFFFF, word ^ 1U << random.below(32)};
+            const uint32_t choices[] = {
+                0, word + 1, word - 1, word * 2, ~0U, 0x7FFFFFFF, word ^ 1U << random.below(32)};
             word = choices[random.below(std::size(choices))];
         });
         if (status_of(bytes) != SUPPLE_OK) {
@@ -116,9 +117,14 @@ TEST(Load, RefusesOrSafelyPlaysDamageBehindASoundChecksum) {
 TEST(Load, TellsANewerFileFromADamagedOne) {
     const std::string bytes = RandomModel(4).bytes();
     EXPECT_EQ(status_of(edited<format::Header>(bytes, 0, [](auto&) {})), SUPPLE_OK);
-    EXPECT_EQ(status_of(edited<format::Header>(bytes, 0, [](auto& header) { ++header.version; })), SUPPLE_ERROR_TOO_NEW);
-    EXPECT_EQ(status_of(edited<format::Layer>(bytes, section_of(bytes, "LAYR"), [](auto& layer) { layer.kind = format::LayerKind::kCount; })), SUPPLE_ERROR_TOO_NEW);
-    EXPECT_EQ(status_of(edited<format::Info>(bytes, section_of(bytes, "INFO"), [](auto& info) { info.stage = SUPPLE_STAGE_SURFACE; })), SUPPLE_ERROR_TOO_NEW);
+    EXPECT_EQ(status_of(edited<format::Header>(bytes, 0, [](auto& header) { ++header.version; })),
+              SUPPLE_ERROR_TOO_NEW);
+    EXPECT_EQ(status_of(edited<format::Layer>(bytes, section_of(bytes, "LAYR"),
+                                              [](auto& layer) { layer.kind = format::LayerKind::kCount; })),
+              SUPPLE_ERROR_TOO_NEW);
+    EXPECT_EQ(status_of(edited<format::Info>(bytes, section_of(bytes, "INFO"),
+                                             [](auto& info) { info.stage = SUPPLE_STAGE_SURFACE; })),
+              SUPPLE_ERROR_TOO_NEW);
 
     // The padding after the table has room for one more entry.
     const std::string longer = edited<format::Header>(bytes, 0, [](auto& header) { ++header.section_count; });

@@ -54,7 +54,8 @@ std::vector<float> multiply(const std::vector<int8_t>& weights, size_t rows, con
     std::vector<float> sums;
     for (size_t row = 0; row < rows; ++row) {
         int sum = 0;
-        for (size_t column = 0; column < columns.size(); ++column) sum += weights[row * columns.size() + column] * columns[column];
+        for (size_t column = 0; column < columns.size(); ++column)
+            sum += weights[row * columns.size() + column] * columns[column];
         sums.push_back(static_cast<float>(sum));
     }
     return sums;
@@ -66,8 +67,10 @@ RandomModel::RandomModel(uint32_t seed) : rig_(make_tube(6)) {
     rig_.curves = {{"flex", 0.25F}};
     learn::Random random(seed, 0);
     learn::ModelWriter writer(rig_);
-    sources_ = {{SourceKind::kRotationVector, 1, 0, {}, 3},  {SourceKind::kAxis, 2, 1, {0, 1, 0}, 3},
-                {SourceKind::kTranslation, 2, 0, {0, 1, 0}, 1}, {SourceKind::kScale, 2, 1, {}, 1},
+    sources_ = {{SourceKind::kRotationVector, 1, 0, {}, 3},
+                {SourceKind::kAxis, 2, 1, {0, 1, 0}, 3},
+                {SourceKind::kTranslation, 2, 0, {0, 1, 0}, 1},
+                {SourceKind::kScale, 2, 1, {}, 1},
                 {SourceKind::kCurve, 0, 0, {0.25F}, 1}};
     for (int i = 0; i < 9; ++i) {
         const float size = i == 6 ? 500 : 9000;
@@ -81,7 +84,8 @@ RandomModel::RandomModel(uint32_t seed) : rig_(make_tube(6)) {
         for (size_t i = 0; i < span_count; ++i) {
             const auto first = static_cast<uint32_t>(1 + random.below(value_count - 1));
             step.read.push_back({first, static_cast<uint32_t>(1 + random.below(std::min(20U, value_count - first)))});
-            for (size_t k = 0; k < rows * step.read.back().count; ++k) step.weights.push_back(static_cast<int8_t>(random.below(256)));
+            for (size_t k = 0; k < rows * step.read.back().count; ++k)
+                step.weights.push_back(static_cast<int8_t>(random.below(256)));
         }
         return step;
     };
@@ -90,12 +94,15 @@ RandomModel::RandomModel(uint32_t seed) : rig_(make_tube(6)) {
         Step step = random_step((1 + random.below(70)) * (kind == LayerKind::kGated ? 2 : 1), 1 + random.below(3));
         step.kind = kind;
         if (kind != LayerKind::kCopy) step.constants = random_constants(kind, step.rows, random);
-        value_count += (kind == LayerKind::kCopy ? writer.add_copy(step.read) : writer.add_layer(kind, step.read, step.weights, step.constants)).count;
+        value_count += (kind == LayerKind::kCopy ? writer.add_copy(step.read)
+                                                 : writer.add_layer(kind, step.read, step.weights, step.constants))
+                           .count;
         layers_.push_back(std::move(step));
     }
     // A tiny patch, one with no shapes, and two large ones.
     std::vector<std::vector<uint32_t>> groups(4);
-    for (uint32_t vertex = 0; vertex < rig_.rest.size(); ++vertex) groups[vertex % 40 == 7 ? 0 : 1 + random.below(3)].push_back(vertex);
+    for (uint32_t vertex = 0; vertex < rig_.rest.size(); ++vertex)
+        groups[vertex % 40 == 7 ? 0 : 1 + random.below(3)].push_back(vertex);
     for (size_t patch = 0; patch < groups.size(); ++patch) {
         Step step = random_step(3 * groups[patch].size(), patch == 1 ? 0 : 1 + random.below(3));
         step.vertices = groups[patch];
@@ -134,7 +141,8 @@ std::vector<Point> RandomModel::plain_deltas(const Pose& pose) const {
             const std::vector<float> sums = multiply(layer.weights, layer.rows, outputs);
             outputs.resize(layer.kind == LayerKind::kGated ? layer.rows / 2 : layer.rows);
             for (size_t row = 0; row < outputs.size(); ++row) {
-                outputs[row] = static_cast<int>(std::lrint(std::clamp(activate(layer.kind, sums, layer.constants, row), -32768.0F, 32767.0F)));
+                outputs[row] = static_cast<int>(
+                    std::lrint(std::clamp(activate(layer.kind, sums, layer.constants, row), -32768.0F, 32767.0F)));
             }
         }
         values.insert(values.end(), outputs.begin(), outputs.end());
@@ -142,19 +150,22 @@ std::vector<Point> RandomModel::plain_deltas(const Pose& pose) const {
     std::vector<Point> deltas(rig_.rest.size());
     for (const Step& patch : patches_) {
         const std::vector<float> sums = multiply(patch.weights, patch.rows, read_spans(patch.read, values));
-        for (size_t i = 0; i < patch.vertices.size(); ++i) deltas[patch.vertices[i]] = Point(sums[3 * i], sums[3 * i + 1], sums[3 * i + 2]) * kPatchScale;
+        for (size_t i = 0; i < patch.vertices.size(); ++i)
+            deltas[patch.vertices[i]] = Point(sums[3 * i], sums[3 * i + 1], sums[3 * i + 2]) * kPatchScale;
     }
     return deltas;
 }
 
 Loaded::Loaded(const std::string& bytes, const supple_load_options* options) {
-    if (model.load(bytes_of(bytes), options) != SUPPLE_OK || instance.create(model) != SUPPLE_OK) throw std::runtime_error("The model was refused");
+    if (model.load(bytes_of(bytes), options) != SUPPLE_OK || instance.create(model) != SUPPLE_OK)
+        throw std::runtime_error("The model was refused");
 }
 
 std::vector<Point> Loaded::deltas(const Pose& pose) {
     std::vector<Point> deltas(model.vertex_count(), Point(NAN));
     const supple_pose view = view_of(pose);
-    if (supple_evaluate(instance.get(), &view, &deltas[0].x, 0) != SUPPLE_OK) throw std::runtime_error("The pose was refused");
+    if (supple_evaluate(instance.get(), &view, &deltas[0].x, 0) != SUPPLE_OK)
+        throw std::runtime_error("The pose was refused");
     return deltas;
 }
 

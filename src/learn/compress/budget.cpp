@@ -4,13 +4,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "learn/knob.h"
-
 namespace supple::learn {
 namespace {
 
 // Spending stops where 1% more bytes would remove less than this many percent of the squared error.
-const double kLeastReturn = knob("RETURN", 0.1F);
+constexpr double kLeastReturn = 0.1;
 
 constexpr Index kLayerBytes = sizeof(format::Layer) + sizeof(format::Span);
 
@@ -49,7 +47,8 @@ using Profits = Eigen::VectorXd;  // of taking none, the first, the first two, a
 Profits feed_profits(const Table& benefits, Index shapes, double price) {
     const auto through_shapes = benefits.col(std::min(shapes, benefits.cols()) - 1);
     Profits profits = Profits::Zero(benefits.rows() + 1);
-    for (Index i = 0; i < benefits.rows(); ++i) profits[i + 1] = profits[i] + through_shapes[i] - price * static_cast<double>(shapes);
+    for (Index i = 0; i < benefits.rows(); ++i)
+        profits[i + 1] = profits[i] + through_shapes[i] - price * static_cast<double>(shapes);
     return profits;
 }
 
@@ -57,17 +56,18 @@ Index best_count(const Profits& profits) { return std::ranges::max_element(profi
 
 // A latent is paid for once where it is computed, and again by each shape that reads it.
 void choose_latents(const Market& market, double price, Allocation& allocation) {
-    price *= knob("LCOST", 1);
     std::vector<Profits> regions;
     for (const ShippedNetwork& network : market.networks) {
         const Index count = network.latents.cols();
-        regions.emplace_back(Profits::LinSpaced(count + 1, 0, -price * static_cast<double>(count * latent_bytes(network))));
+        regions.emplace_back(
+            Profits::LinSpaced(count + 1, 0, -price * static_cast<double>(count * latent_bytes(network))));
     }
     const auto for_each_feed = [&](auto visit) {
         for (size_t patch = 0; patch < allocation.shapes.size(); ++patch) {
             const std::vector<Feed>& feeds = market.fitter.feeds(patch);
             for (size_t i = 0; i < feeds.size() && allocation.shapes[patch] > 0; ++i) {
-                visit(feed_profits(market.benefits[patch].latents[i], allocation.shapes[patch], price), regions[feeds[i].region], allocation.latents[patch][i]);
+                visit(feed_profits(market.benefits[patch].latents[i], allocation.shapes[patch], price),
+                      regions[feeds[i].region], allocation.latents[patch][i]);
             }
         }
     };
@@ -78,7 +78,9 @@ void choose_latents(const Market& market, double price, Allocation& allocation) 
             region[count] += best;
         }
     });
-    for_each_feed([](const Profits& feed, const Profits& region, Index& count) { count = best_count(feed.head(std::min(feed.size(), best_count(region) + 1))); });
+    for_each_feed([](const Profits& feed, const Profits& region, Index& count) {
+        count = best_count(feed.head(std::min(feed.size(), best_count(region) + 1)));
+    });
 }
 
 double total_bytes(const Market& market, const Allocation& allocation) {
@@ -101,16 +103,18 @@ double total_bytes(const Market& market, const Allocation& allocation) {
 
 }  // namespace
 
-PatchBenefits guess_benefits(const Subspace& patch, const std::vector<Feed>& feeds, const Column& vertex_weights) {
-    const float weight = vertex_weights(patch.vertices).mean() / static_cast<float>(patch.coefficients.rows());
-    PatchBenefits benefits = {patch.coefficients.colwise().squaredNorm() * weight};
+PatchBenefits guess_benefits(const Subspace& patch, Index training_count, const std::vector<Feed>& feeds,
+                             const Column& vertex_weights) {
+    const float weight = vertex_weights(patch.vertices).mean() / static_cast<float>(training_count);
+    PatchBenefits benefits = {patch.coefficients.topRows(training_count).colwise().squaredNorm() * weight};
     for (const Feed& feed : feeds) benefits.latents.emplace_back(feed.benefits);
     return benefits;
 }
 
 PatchBenefits benefits_of(const PatchFit& fit) {
     Table through_shapes = fit.moments.diagonal().asDiagonal() * fit.mixing.cwiseAbs2() * fit.benefits.asDiagonal();
-    for (Index shape = 1; shape < through_shapes.cols(); ++shape) through_shapes.col(shape) += through_shapes.col(shape - 1);
+    for (Index shape = 1; shape < through_shapes.cols(); ++shape)
+        through_shapes.col(shape) += through_shapes.col(shape - 1);
     PatchBenefits benefits = {fit.benefits};
     Index first = 0;
     for (const Index count : fit.latent_counts) {
@@ -124,7 +128,8 @@ Allocation Market::allocate(double bytes, const LatentCounts* latents) const {
     const auto at_price = [&](double price) {
         Allocation allocation = {.shapes = std::vector<Index>(examples.patches.size())};
         for (size_t patch = 0; patch < examples.patches.size(); ++patch) {
-            allocation.latents.push_back(latents != nullptr ? (*latents)[patch] : std::vector<Index>(fitter.feeds(patch).size()));
+            allocation.latents.push_back(latents != nullptr ? (*latents)[patch]
+                                                            : std::vector<Index>(fitter.feeds(patch).size()));
         }
         // Each latent makes shapes dearer, and each shape latents.
         for (int round = 0; round < 3 && latents == nullptr; ++round) {

@@ -23,7 +23,8 @@ struct PatchBenefits {
 };
 
 // Before the patch is fitted: the data's own shapes, and all that each latent predicts. Both are too hopeful.
-PatchBenefits guess_benefits(const Subspace& patch, const std::vector<Feed>& feeds, const Column& vertex_weights);
+PatchBenefits guess_benefits(const Subspace& patch, Index training_count, const std::vector<Feed>& feeds,
+                             const Column& vertex_weights);
 PatchBenefits benefits_of(const PatchFit& fit);
 
 // Spends bytes where they remove the most error: everything ships whose benefit a byte passes one price.
@@ -32,7 +33,7 @@ struct Market {
     const std::vector<ShippedNetwork>& networks;
     const ShapeFitter& fitter;
     std::vector<PatchBenefits> benefits;  // for each patch
-    float remaining_error = 0;           // that no spending removes
+    float remaining_error = 0;            // that no spending removes
 
     // Spends at most about `bytes`, and less where more would hardly show. With `latents`, chooses only the shapes.
     Allocation allocate(double bytes, const LatentCounts* latents = nullptr) const;

@@ -1,7 +1,6 @@
 #include "learn/compress/latents.h"
 
 #include "learn/driver/lesson.h"
-#include "learn/knob.h"
 
 namespace supple::learn {
 namespace {
@@ -10,8 +9,8 @@ constexpr Index kMostLatents = 160;
 // Units peak at half of the 16-bit range in training, and saturate at twice that in play.
 constexpr float kUnitPeak = 16000;
 constexpr float kLatentPeak = 32000;
-const float kLatentMargin = knob("LMARGIN", 0.15F);
-const float kRidge = knob("RIDGE", 1e-4F);
+constexpr float kLatentMargin = 0.15F;
+constexpr float kRidge = 1e-4F;
 
 // Rounds the layers in turn, each on the features that those before it really give, and returns all features.
 // A runtime feature is the network's, less its value at rest, and scaled to 16 bits.
@@ -75,16 +74,15 @@ ShippedNetwork ship_network(const Examples& examples, const Driver& driver, size
     }
     const Table moments = second_moments(features);
     const Spectrum combinations = best_combinations(examples, driver, driver.regions[region], features, moments);
-    shipped.benefits = combinations.values;
     shipped.latent_weights = round_with_feedback(combinations.vectors, moments);
-    if (shipped.benefits.size() == 0) return shipped;
+    if (combinations.values.size() == 0) return shipped;
 
     const Table latents = product(features, shipped.latent_weights.restored());
     const Column lows = latents.colwise().minCoeff().cwiseMin(0);
     const Column highs = latents.colwise().maxCoeff().cwiseMax(0);
     const Column margins = (highs - lows) * kLatentMargin;
     // Halfway between equal sizes and true sizes, which leaves the 8-bit weights that read them the least to span.
-    Column gains = (shipped.benefits / shipped.benefits[0]).array().pow(knob("GAINPOW", 0.25F));
+    Column gains = (combinations.values / combinations.values[0]).cwiseSqrt().cwiseSqrt();
     gains *= kLatentPeak / gains.cwiseProduct(highs.cwiseMax(-lows) + margins).maxCoeff();
     shipped.latent_weights.scales.array() *= gains.array();
     shipped.lows = (lows - margins).cwiseProduct(gains);

@@ -19,7 +19,6 @@ struct ShippedNetwork {
     std::vector<GatedLayer> layers;
     Quantised latent_weights;
     Column lows, highs;  // each latent stops a little past its training range
-    Column benefits;     // the weighted squared error that each removes
     Table latents;       // on the training frames, as the runtime computes them
 
     Index feature_count() const { return latent_weights.levels.rows(); }

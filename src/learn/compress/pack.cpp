@@ -78,7 +78,8 @@ std::string pack(const Rig& rig, const Examples& examples, const ShippedModel& m
         }
         const ShippedPatch& patch = model.patches[index];
         std::vector<Span> reads;
-        for (const auto& [region, count] : patch.reads) reads.push_back({latents[region].first, static_cast<uint32_t>(count)});
+        for (const auto& [region, count] : patch.reads)
+            reads.push_back({latents[region].first, static_cast<uint32_t>(count)});
         const Span weights =
             writer.add_layer(LayerKind::kLinear, reads, weights_of(patch.mixing), join({patch.mixing.scales}));
         writer.add_patch(vertices, region_of[index], {weights}, weights_of({patch.shapes.levels.transpose()}),

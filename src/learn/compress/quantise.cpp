@@ -1,7 +1,5 @@
 #include "learn/compress/quantise.h"
 
-#include "learn/knob.h"
-
 namespace supple::learn {
 namespace {
 
@@ -31,7 +29,7 @@ Quantised round_with_feedback(const TableView& weights, const TableView& input_m
     const Column scales = choose_scales(weights, kHighestLevel - 3);
     // The last input first, since earlier ones are the better stand-ins. In the Cholesky factor's basis, the errors of
     // the inputs after this one are known, and it can cancel what they add along its own direction.
-    const Table lower = cholesky(input_moments, knob("DAMP", 1e-3F));
+    const Table lower = cholesky(input_moments, 1e-3F);
     const Table wanted = (weights * scales.cwiseInverse().asDiagonal()).transpose();
     Table levels(wanted.rows(), wanted.cols());
     Table errors(wanted.rows(), wanted.cols());

@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "base/parallel.h"
-#include "learn/knob.h"
 
 namespace supple::learn {
 namespace {
 
 constexpr Index kMostShapes = 128;
 // What a tilt of the surface costs against a shift of it, along an edge inside a patch and one across its border.
-const float kInnerTilt = knob("TILT", 0.5F);
-const float kBorderTilt = knob("BORDER", 2);
+constexpr float kInnerTilt = 0.5F;
+constexpr float kBorderTilt = 2;
 // Weights peak at half of the 16-bit range in training.
 constexpr float kWeightPeak = 16000;
 
@@ -20,7 +19,7 @@ constexpr float kWeightPeak = 16000;
 ShapeFitter::ShapeFitter(const Examples& examples, const Driver& driver, const std::vector<ShippedNetwork>& networks)
     : examples_(examples), driver_(driver), networks_(networks), feeds_(examples.patches.size()) {
     for (uint32_t region = 0; region < networks.size(); ++region) {
-        if (networks[region].benefits.size() == 0) continue;
+        if (networks[region].latents.cols() == 0) continue;
         for (const Window& window : driver.regions[region].windows) {
             feeds_[window.patch].push_back({region, &window});
             for (const Feed& earlier : feeds_[window.patch]) moments_[{region, earlier.region}];
@@ -41,7 +40,8 @@ ShapeFitter::ShapeFitter(const Examples& examples, const Driver& driver, const s
         for (Feed& feed : feeds_[patch]) {
             feed.correlations = correlate(feed.region, subspace.coefficients.topRows(frames));
             // A region's latents are all but uncorrelated, so each can be judged alone.
-            const Table field = per_coordinate(feed.window->shares).asDiagonal() * product_transposed(subspace.basis, feed.correlations);
+            const Table field = per_coordinate(feed.window->shares).asDiagonal() *
+                                product_transposed(subspace.basis, feed.correlations);
             feed.benefits = product(metric, field).cwiseProduct(field).colwise().sum();
             feed.benefits.array() /= moments_.at({feed.region, feed.region}).diagonal().array().max(1);
         }
@@ -83,8 +83,7 @@ PatchFit ShapeFitter::fit(size_t patch, const std::vector<Index>& latent_counts)
     for (size_t i = 0; i < feeds.size(); ++i) {
         const Index count = latent_counts[i];
         for (size_t j = 0; j <= i; ++j) {
-            const Table block =
-                moments_.at({feeds[i].region, feeds[j].region}).topLeftCorner(count, latent_counts[j]);
+            const Table block = moments_.at({feeds[i].region, feeds[j].region}).topLeftCorner(count, latent_counts[j]);
             fit.moments.block(starts[i], starts[j], block.rows(), block.cols()) = block;
             fit.moments.block(starts[j], starts[i], block.cols(), block.rows()) = block.transpose();
         }
@@ -106,8 +105,7 @@ PatchFit ShapeFitter::fit(size_t patch, const std::vector<Index>& latent_counts)
     return fit;
 }
 
-ShippedPatch ShapeFitter::ship(size_t patch, const PatchFit& fit,
-                               Index shape_count) const {
+ShippedPatch ShapeFitter::ship(size_t patch, const PatchFit& fit, Index shape_count) const {
     ShippedPatch shipped = {.mixing = round_with_feedback(fit.mixing.leftCols(shape_count), fit.moments)};
     const Table mixing = shipped.mixing.restored();
     // The best shapes for the weights as rounded.

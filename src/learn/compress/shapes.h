@@ -17,17 +17,17 @@ struct Feed {
 // What the networks together predict for one patch, and the shapes that hold most of it.
 struct PatchFit {
     std::vector<Index> latent_counts;  // how many it reads from each feed
-    Table field;    // deltas = field * latents, those of its feeds end to end
-    Table moments;  // of those latents
-    Table mixing;   // from the latents to each shape's weight
+    Table field;                       // deltas = field * latents, those of its feeds end to end
+    Table moments;                     // of those latents
+    Table mixing;                      // from the latents to each shape's weight
     Column benefits;
 };
 
 struct ShippedPatch {
     std::vector<std::pair<uint32_t, Index>> reads;  // regions, and how many of their leading latents
-    Quantised mixing;  // its scales give weights in 16 bits
-    Quantised shapes;  // a row for each coordinate; only the levels ship
-    float scale = 0;   // deltas = scale * shapes.levels * weights
+    Quantised mixing;                               // its scales give weights in 16 bits
+    Quantised shapes;                               // a row for each coordinate; only the levels ship
+    float scale = 0;                                // deltas = scale * shapes.levels * weights
 };
 
 // Fits each patch to the networks' cross-faded prediction, not to the data: shapes that nothing can drive cost bytes

@@ -3,19 +3,18 @@
 #include <algorithm>
 #include <numeric>
 
-#include "learn/knob.h"
 #include "learn/numeric/kernels.h"
 
 namespace supple::learn {
 namespace {
 
-const Index kBatchSize = knob("BATCH", 128);
-const float kLearningRate = knob("LR", 0.02F);
-const float kWeightDecay = knob("WD", 0.05F);
+constexpr Index kBatchSize = 128;
+constexpr float kLearningRate = 0.02F;
+constexpr float kWeightDecay = 0.05F;
 constexpr float kWarmUpShare = 0.03F;
-const float kSoftError = knob("SOFT", 3e-3F);
-const float kMeanRate = knob("B1", 0.1F);
-const float kSquareRate = knob("B2", 0.01F);
+constexpr float kSoftError = 3e-3F;
+constexpr float kMeanRate = 0.1F;
+constexpr float kSquareRate = 0.01F;
 
 // AdamW.
 class Optimiser {
@@ -29,11 +28,13 @@ public:
     void step(Network& network, const Network& gradient, float rate) {
         ++steps_;
         const auto settled = [&](float pace) { return 1 - std::pow(1 - pace, steps_); };
-        const AdamRates rates = {kMeanRate, kSquareRate, rate * std::sqrt(settled(kSquareRate)) / settled(kMeanRate), 1 - rate * kWeightDecay};
+        const AdamRates rates = {kMeanRate, kSquareRate, rate * std::sqrt(settled(kSquareRate)) / settled(kMeanRate),
+                                 1 - rate * kWeightDecay};
         for (size_t i = 0; i < means_.size(); ++i) {
             Table& weights = i < network.layers.size() ? network.layers[i] : network.output;
             const Table& slopes = i < network.layers.size() ? gradient.layers[i] : gradient.output;
-            kernels().adam_step(weights.data(), slopes.data(), means_[i].data(), squares_[i].data(), weights.size(), rates);
+            kernels().adam_step(weights.data(), slopes.data(), means_[i].data(), squares_[i].data(), weights.size(),
+                                rates);
         }
     }
 

@@ -16,7 +16,6 @@ struct Driver {
     // How much each vertex's squared error should count, and the weighted sum of those that the networks leave.
     Column vertex_weights;
     float remaining_error = 0;
-    std::vector<std::vector<uint32_t>> missed;
 };
 
 // Tries small networks first, to learn which controls were missed and where the error is; then shares about

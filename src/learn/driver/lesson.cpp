@@ -7,15 +7,20 @@ constexpr Index kSampledFrames = 1024;
 
 }  // namespace
 
-RegionInputs gather_inputs(const Examples& examples, const Region& region) {
+Index input_count(const Examples& examples, const Region& region) {
     Index count = 0;
     for (const uint32_t control : region.controls) count += examples.controls[control].values.cols();
+    return count;
+}
+
+RegionInputs gather_inputs(const Examples& examples, const Region& region) {
+    const Index count = input_count(examples, region);
     RegionInputs inputs{Table(count_of(examples.holdout.frames), count), Column(), Column(count)};
     Index first = 0;
     for (const uint32_t index : region.controls) {
         const Control& control = examples.controls[index];
         inputs.values.middleCols(first, control.values.cols()) = control.values;
-        inputs.scales.segment(first, control.values.cols()) = 0.5F * control.spreads.cwiseInverse();
+        inputs.scales.segment(first, control.values.cols()) = kInputSpread * control.spreads.cwiseInverse();
         first += control.values.cols();
     }
     inputs.centres = inputs.values.topRows(examples.training_count()).colwise().mean();

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "learn/driver/descent.h"
 #include "learn/driver/regions.h"
 
 namespace supple::learn {
+
+// Of a standardised input.
+constexpr float kInputSpread = 0.5F;
 
 // The inputs of some controls side by side, and how a network sees them: (values - centres) * scales.
 struct RegionInputs {
@@ -13,6 +15,7 @@ struct RegionInputs {
     Table standardised() const { return (values.rowwise() - centres.transpose()) * scales.asDiagonal(); }
 };
 
+Index input_count(const Examples& examples, const Region& region);
 RegionInputs gather_inputs(const Examples& examples, const Region& region);
 
 // The region's share of each vertex's weight, on one patch.

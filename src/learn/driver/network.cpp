@@ -1,6 +1,5 @@
 #include "learn/driver/network.h"
 
-#include "learn/knob.h"
 #include "learn/numeric/kernels.h"
 
 namespace supple::learn {
@@ -22,8 +21,7 @@ void add_layer_features(const Table& layer, Table& sums, Table& features) {
 Network::Network(Index inputs, Index width, Index depth, Index outputs, Random& random) {
     Index features = 1 + inputs;
     for (Index layer = 0; layer < depth && width > 0; ++layer, features += width) {
-        layers.emplace_back(random_table(features, 2 * width, random) * knob("INIT", 2) /
-                            std::sqrt(static_cast<float>(features)));
+        layers.emplace_back(random_table(features, 2 * width, random) * 2 / std::sqrt(static_cast<float>(features)));
     }
     output = Table::Zero(features, outputs);
 }
@@ -75,8 +73,8 @@ float Backpropagation::run(const Network& network, float soft_error, Network& gr
     pass_back(errors_, network.output, 0, gradient.output);
     for (size_t i = sums_.size(); i-- > 0;) {
         const Index units = sums_[i].size() / 2;
-        kernels().gate_backward(sums_[i].data(), sums_[i].data() + units, feature_slopes_.col(network.layers[i].rows()).data(),
-                      units);
+        kernels().gate_backward(sums_[i].data(), sums_[i].data() + units,
+                                feature_slopes_.col(network.layers[i].rows()).data(), units);
         pass_back(sums_[i], network.layers[i], 1, gradient.layers[i]);
     }
     return lengths.mean();

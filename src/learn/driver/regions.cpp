@@ -5,17 +5,16 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "learn/knob.h"
 
 namespace supple::learn {
 namespace {
 
 constexpr Index kProbedShapes = 12;
 // A control is ignored where it explains less than this share of the mesh's typical delta.
-const float kFaintestShare = knob("RFAINT", 5e-3F);
-const float kLeastLikeness = knob("LIKE", 0.5F);
-const int kFadeRounds = knob("FADE", 3);
-const float kFaintestWindow = knob("WCUT", 0.1F);
+constexpr float kFaintestShare = 5e-3F;
+constexpr float kLeastLikeness = 0.5F;
+constexpr int kFadeRounds = 3;
+constexpr float kFaintestWindow = 0.1F;
 
 struct Group {
     std::vector<uint32_t> patches;

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "learn/knob.h"
-
 namespace supple::learn {
 namespace {
 
 // In standard deviations of chance.
-const float kSureness = knob("SURE", 4.5F);
+constexpr float kSureness = 4.5F;
 constexpr size_t kMostControls = 24;
 constexpr size_t kMostMissed = 6;
 

@@ -6,7 +6,6 @@
 
 #include "base/parallel.h"
 #include "learn/examples/surface.h"
-#include "learn/knob.h"
 #include "runtime/pose.h"
 
 namespace supple::learn {
@@ -21,7 +20,7 @@ constexpr float kStillShare = 5e-3F;
 // A rotation vector jumps at half a turn, where it reads 3.
 constexpr float kSafeTurn = 2.85F;
 // Inputs may pass their training range by this share of it; then they stop.
-const float kRangeMargin = knob("MARGIN", 0.1F);
+constexpr float kRangeMargin = 0.1F;
 
 class ControlBuilder {
 public:
@@ -40,6 +39,10 @@ public:
             readings.row(row) << reading[0], reading[1], reading[2];
         }
         return readings;
+    }
+
+    float longest(const Table& readings) const {
+        return readings.topRows(holdout_.training_count()).rowwise().norm().maxCoeff();
     }
 
     // Adds an input for each principal direction in which the readings move by more than `still`.
@@ -85,7 +88,7 @@ Control bone_control(const Rig& rig, uint32_t bone, uint32_t reference, float si
     Control control{.bone = static_cast<int>(bone)};
     const format::Source rotation = {SourceKind::kRotationVector, bone, reference};
     const Table turns = builder.read(rotation);
-    if (turns.rowwise().norm().maxCoeff() < kSafeTurn) {
+    if (builder.longest(turns) < kSafeTurn) {
         builder.add(rotation, turns, kStillAngle, control);
     } else {
         // Two axes never jump, but are twice the inputs and fit less well.

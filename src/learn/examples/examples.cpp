@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "dataset/deltas.h"
-#include "learn/knob.h"
 
 namespace supple::learn {
 namespace {
@@ -29,7 +28,6 @@ Examples extract_examples(const Dataset& data, uint64_t seed, Progress& progress
     examples.controls = find_controls(rig, data.poses(), examples.holdout);
 
     const Patches patches = split_into_patches(rig, examples.surface);
-    tick("patches");
     examples.patches = extract_subspaces(data, patches, examples.holdout, examples.unit, progress);
     examples.patch_of.resize(rig.rest.size());
     for (uint32_t patch = 0; patch < patches.size(); ++patch) {

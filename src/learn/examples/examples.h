@@ -20,6 +20,9 @@ struct Examples {
     std::vector<uint32_t> patch_of;  // for each vertex
 
     Index training_count() const { return holdout.training_count(); }
+    Column importance() const {
+        return Eigen::Map<const Column>(surface.importance.data(), count_of(surface.importance));
+    }
 };
 
 Examples extract_examples(const Dataset& data, uint64_t seed, Progress& progress);

@@ -42,9 +42,10 @@ Holdout hold_out(size_t frame_count, std::optional<size_t> rest_frame, uint64_t 
     size_t fold = 0;
     for (size_t run = 0; run * run_length < frame_count; ++run) {
         if (run % period == 0) held = run + 1 + random.below(period - 2);
+        if (run == held && rest_frame && *rest_frame / run_length == run) ++held;
         if (run != held) fold = (fold + 1) % kFolds;
         for (size_t frame = run * run_length; frame < std::min(frame_count, (run + 1) * run_length); ++frame) {
-            (run == held && frame != rest_frame ? validation : folds[fold]).push_back(frame);
+            (run == held ? validation : folds[fold]).push_back(frame);
         }
     }
     Holdout holdout{.fold_starts = {0}};

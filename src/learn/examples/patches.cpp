@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "learn/knob.h"
 #include "learn/numeric/table.h"
 
 namespace supple::learn {
@@ -11,10 +10,12 @@ namespace {
 
 // A patch has at most this many vertices, and this much importance. Where the mesh is coarse, each vertex moves in more
 // ways of its own, and smaller patches need fewer bytes in all; elsewhere they would only cost time.
-const size_t kMostVertices = knob("PATCH", 220);
-const float kMostImportance = knob("PIMP", 170);
+constexpr size_t kMostVertices = 220;
+constexpr float kMostImportance = 170;
 constexpr size_t kLeastVertices = 24;
 constexpr Index kWeightDimensions = 13;
+// Of skin weights against position.
+constexpr float kWeightEmphasis = 1.5F;
 
 // Position, then the skin weights in few dimensions: a random direction for each bone keeps their distances.
 Table describe_vertices(const Rig& rig) {
@@ -36,7 +37,7 @@ size_t bisect(const Table& all_features, std::vector<uint32_t>& vertices) {
     Table features = all_features(vertices, Eigen::all);
     features.rowwise() -= features.colwise().mean();
     const float radius = features.leftCols(3).stableNorm() / std::sqrt(static_cast<float>(features.rows()));
-    if (radius > 0) features.leftCols(3) /= radius * knob("WEIGHTS", 1.5F);
+    if (radius > 0) features.leftCols(3) /= radius * kWeightEmphasis;
 
     Column along = product(features, leading_eigenvectors(second_moments(features), 1).vectors);
     float cut = 0;

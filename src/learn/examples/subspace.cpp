@@ -4,16 +4,15 @@
 
 #include "base/parallel.h"
 #include "dataset/deltas.h"
-#include "learn/knob.h"
 
 namespace supple::learn {
 namespace {
 
-const Index kMostShapes = knob("KMAX", 112);
+constexpr Index kMostShapes = 112;
 // More frames than this hardly change a patch's few leading shapes.
-const size_t kCovarianceFrames = knob("COVF", 2500);
+constexpr size_t kCovarianceFrames = 2500;
 // Shapes that move a patch by less than this share of the whole mesh's typical delta are dropped.
-const float kFaintestShare = knob("FAINT", 1e-3F);
+constexpr float kFaintestShare = 1e-3F;
 // In thousandths of the mesh's size: the rounding of a cache in single precision.
 constexpr float kRoundingNoise = 2e-4F;
 
@@ -112,7 +111,6 @@ std::vector<Subspace> extract_subspaces(const Dataset& data, const Patches& patc
     for (size_t i = 0; i < sample.size(); ++i) sample[i] = holdout.frames[i * training_count / sample.size()];
     std::ranges::sort(sample);
     const std::vector<Column> strengths = find_bases(data, sample, subspaces, unit, progress);
-    tick("bases");
 
     const float faintest = faintest_strength(strengths, holdout.frames.size());
     for (size_t patch = 0; patch < subspaces.size(); ++patch) {

@@ -4,7 +4,6 @@
 #include <glm/common.hpp>
 #include <numeric>
 
-#include "learn/knob.h"
 #include "scene/triangles.h"
 
 namespace supple::learn {

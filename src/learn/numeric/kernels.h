@@ -16,7 +16,8 @@ struct Kernels {
     void (*gate_forward)(const float* a, const float* b, float* units, ptrdiff_t count);
     // Replaces `a` and `b` by their slopes, given those of the units.
     void (*gate_backward)(float* a, float* b, const float* unit_slopes, ptrdiff_t count);
-    void (*adam_step)(float* weights, const float* slopes, float* means, float* squares, ptrdiff_t count, AdamRates rates);
+    void (*adam_step)(float* weights, const float* slopes, float* means, float* squares, ptrdiff_t count,
+                      AdamRates rates);
 };
 
 // Those for the processor's widest vectors.
