@@ -53,6 +53,21 @@ std::vector<uint8_t> encode_runs(const std::vector<uint32_t>& patch_of) {
     return bytes;
 }
 
+// Reorders a patch's rows as format::Patch has them.
+std::vector<int8_t> open_vertices_first(const std::vector<int8_t>& weights, const std::vector<uint32_t>& vertices,
+                                        const std::vector<uint32_t>& patch_of) {
+    std::vector<int8_t> ordered(weights.size());
+    const size_t each = weights.size() / vertices.size();
+    size_t front = 0;
+    size_t back = vertices.size();
+    for (size_t i = 0; i < vertices.size(); ++i) {
+        const uint32_t vertex = vertices[i];
+        const bool open = vertex + 1 < patch_of.size() && patch_of[vertex + 1] >= patch_of[vertex];
+        std::copy_n(weights.data() + i * each, each, ordered.data() + (open ? front++ : --back) * each);
+    }
+    return ordered;
+}
+
 }  // namespace
 
 ModelWriter::ModelWriter(const Rig& rig) : file_{.info = {describe(rig)}, .text = {'\0'}}, patch_of_(rig.rest.size()) {
@@ -99,7 +114,7 @@ void ModelWriter::add_patch(std::span<const uint32_t> vertices, uint32_t region,
                             std::span<const int8_t> weights, float scale) {
     for (const uint32_t vertex : vertices) patch_of_[vertex] = size_of(file_.patches);
     file_.patches.push_back({{.rows = 3 * size_of(vertices)}, scale, region});
-    patch_matrices_.push_back({read, {weights.begin(), weights.end()}});
+    patch_matrices_.push_back({read, {weights.begin(), weights.end()}, {vertices.begin(), vertices.end()}});
 }
 
 void ModelWriter::place(const Matrix& matrix, format::Product& product, Sections& file) {
@@ -112,6 +127,8 @@ void ModelWriter::place(const Matrix& matrix, format::Product& product, Sections
             ++product.span_count;
         }
     }
+    // No load of a large matrix then straddles two cache lines.
+    if (product.rows >= format::kBlockRows) file.weights.resize((file.weights.size() + 15) / 16 * 16);
     product.first_weight = size_of(file.weights);
     const size_t columns = matrix.weights.size() / product.rows;
     for (size_t block = 0; block < product.rows; block += format::kBlockRows) {
@@ -127,7 +144,11 @@ void ModelWriter::place(const Matrix& matrix, format::Product& product, Sections
 std::string ModelWriter::finish() const {
     Sections file = file_;
     for (size_t i = 0; i < file.layers.size(); ++i) place(layer_matrices_[i], file.layers[i].product, file);
-    for (size_t i = 0; i < file.patches.size(); ++i) place(patch_matrices_[i], file.patches[i].product, file);
+    for (size_t i = 0; i < file.patches.size(); ++i) {
+        const Matrix& matrix = patch_matrices_[i];
+        place({matrix.read, open_vertices_first(matrix.weights, matrix.vertices, patch_of_)}, file.patches[i].product,
+              file);
+    }
     file.vertex_runs = encode_runs(patch_of_);
     file.constants.resize(file.constants.size() + format::kSlackBytes / sizeof(float));
     file.weights.resize(file.weights.size() + format::kSlackBytes);

@@ -48,6 +48,7 @@ private:
     struct Matrix {
         std::vector<format::Span> read;
         std::vector<int8_t> weights;
+        std::vector<uint32_t> vertices;  // of a patch
     };
 
     uint32_t add_text(const std::string& name);

@@ -57,35 +57,40 @@ inline void run_layers(const supple_model& model, const Scratch& scratch) {
     }
 }
 
-// All loads come before any store. Virtual machines often forbid a load to pass a store whose address is not yet known.
-template <size_t... kIndices>
-HWY_INLINE void scatter(std::index_sequence<kIndices...> /*indices*/, const float* rows, const uint32_t* vertices,
-                        float* deltas, size_t step) {
-    const hn::FixedTag<float, 2> two;
+// All addresses come before any store: virtual machines often forbid a load to pass a store whose address is unknown.
+template <size_t kFloats, size_t... kIndices>
+HWY_INLINE void scatter_group(std::index_sequence<kIndices...> /*indices*/, const float* rows, const uint32_t* vertices,
+                              float* deltas, size_t step) {
     float* const places[] = {deltas + vertices[kIndices] * step...};
-    const hn::Vec<decltype(two)> xy[] = {hn::LoadU(two, rows + 3 * kIndices)...};
-    const float z[] = {rows[3 * kIndices + 2]...};
-    ((hn::StoreU(xy[kIndices], two, places[kIndices]), places[kIndices][2] = z[kIndices]), ...);
+    (std::memcpy(places[kIndices], rows + 3 * kIndices, kFloats * sizeof(float)), ...);
+}
+
+// Copies `kFloats` for each vertex, in order.
+template <size_t kFloats>
+HWY_INLINE void scatter(const float* rows, const uint32_t* vertices, size_t count, float* deltas, size_t step) {
+    constexpr size_t kGroup = 8;
+    if (count < kGroup) {
+        for (size_t i = 0; i < count; ++i)
+            scatter_group<kFloats>(std::make_index_sequence<1>(), rows + 3 * i, vertices + i, deltas, step);
+        return;
+    }
+    // The last group overlaps the one before, which spares a loop whose length the processor must guess.
+    for (size_t next = 0; next < count; next += kGroup) {
+        const size_t i = HWY_MIN(next, count - kGroup);
+        scatter_group<kFloats>(std::make_index_sequence<kGroup>(), rows + 3 * i, vertices + i, deltas, step);
+    }
 }
 
 inline void sum_shapes(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride) {
-    constexpr size_t kGroup = 6;
     const size_t step = stride / sizeof(float);
-    const float* rows = scratch.rows;
     const uint32_t* vertices = model.patch_vertices;
-    for (const format::Patch& patch : model.file.patches) {
+    for (size_t index = 0; index < model.file.patches.size(); ++index) {
+        const format::Patch& patch = model.file.patches[index];
         multiply(model, patch.product, patch.scale * weight, scratch);
         const size_t count = patch.product.rows / 3;
-        size_t i = 0;
-        for (; i + kGroup <= count; i += kGroup)
-            scatter(std::make_index_sequence<kGroup>(), rows + 3 * i, vertices + i, deltas, step);
-        if (count >= kGroup) {
-            // Some vertices twice, rather than a loop whose length the processor must guess.
-            i = count - kGroup;
-            scatter(std::make_index_sequence<kGroup>(), rows + 3 * i, vertices + i, deltas, step);
-        } else {
-            for (; i < count; ++i) scatter(std::make_index_sequence<1>(), rows + 3 * i, vertices + i, deltas, step);
-        }
+        const size_t open = step == 3 ? model.open_counts[index] : 0;
+        scatter<4>(scratch.rows, vertices, open, deltas, 3);
+        scatter<3>(scratch.rows + 3 * open, vertices + open, count - open, deltas, step);
         vertices += count;
     }
 }

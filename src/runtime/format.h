@@ -145,8 +145,11 @@ constexpr uint32_t output_count(const Layer& layer) {
     return layer.kind == LayerKind::kGated ? layer.product.rows / 2 : layer.product.rows;
 }
 
-// ---- Shapes. A patch has three rows for each of its vertices, in rising vertex order. ----
+// ---- Shapes ----
 
+// Three rows for each vertex. Open vertices come first, rising, and then the others, falling. A vertex is open if the
+// next one is in the same patch or a later one: it can be stored with one write of 16 bytes, whose excess is
+// overwritten.
 struct Patch {
     Product product;
     float scale;

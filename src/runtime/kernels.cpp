@@ -12,6 +12,7 @@
 
 #include "runtime/deform-inl.h"
 #include "runtime/skin-inl.h"
+#include "runtime/sources-inl.h"
 
 #if HWY_ONCE
 #include "runtime/targets.h"
@@ -20,7 +21,7 @@ namespace supple::runtime {
 
 std::span<const Kernels> supported_kernels() {
 #define SUPPLE_KERNELS(name, space) \
-    { name, space::run_layers, space::sum_shapes, space::skin }
+    { name, space::sources::read_sources, space::run_layers, space::sum_shapes, space::skin }
     static constexpr Kernels kKernels[] = {SUPPLE_TARGETS(SUPPLE_KERNELS)};
     return std::span(kKernels).subspan(first_supported_target());
 }

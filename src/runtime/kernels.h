@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -11,7 +12,10 @@ namespace supple::runtime {
 // Whole vectors are written past the end of each buffer; it must be this many elements longer than its extent.
 constexpr size_t kScratchSlack = 16;
 
+using Reading = std::array<float, 3>;
+
 struct Scratch {
+    Reading* readings;
     int16_t* values;
     int16_t* columns;  // the spans of one product, end to end
     float* rows;       // its result
@@ -20,6 +24,9 @@ struct Scratch {
 // The hot loops, compiled for one instruction set.
 struct Kernels {
     const char* name;
+    // The trainer reads its poses with this too, so that both see the same numbers. The pose's stride is settled.
+    // False if something read is not finite. A bone scaled to nothing, as games do to hide a limb, reads as at rest.
+    bool (*read_sources)(std::span<const format::Source> sources, const supple_pose& pose, Reading* readings);
     // Computes all later values from the constant and the inputs.
     void (*run_layers)(const supple_model& model, const Scratch& scratch);
     void (*sum_shapes)(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride);

@@ -20,33 +20,42 @@ bool take_number(std::span<const uint8_t>& bytes, uint32_t& number) {
 }
 
 // The file gives each run of consecutive vertices as (patch, length), which is far smaller than the list that we need.
-bool list_patch_vertices(const Sections& file, uint32_t* ends, uint32_t* missing, uint32_t* vertices) {
+// Each patch's part of the list fills from both ends.
+bool list_patch_vertices(supple_model& model, uint32_t* fronts, uint32_t* backs) {
+    const std::span<const format::Patch> patches = model.file.patches;
     uint32_t total = 0;
-    for (size_t patch = 0; patch < file.patches.size(); ++patch) {
-        missing[patch] = file.patches[patch].product.rows / 3;
-        total += missing[patch];
-        ends[patch] = total;
+    for (size_t patch = 0; patch < patches.size(); ++patch) {
+        fronts[patch] = total;
+        backs[patch] = total += patches[patch].product.rows / 3;
+        model.open_counts[patch] = 0;
     }
     uint32_t vertex = 0;
-    for (auto runs = file.vertex_runs; !runs.empty();) {
+    for (auto runs = model.file.vertex_runs; !runs.empty();) {
         uint32_t patch = 0;
         uint32_t length = 0;
         if (!take_number(runs, patch) || !take_number(runs, length)) return false;
-        if (patch >= file.patches.size() || length > missing[patch]) return false;
-        for (; length > 0; --length) vertices[ends[patch] - missing[patch]--] = vertex++;
+        if (patch >= patches.size() || length == 0 || length > backs[patch] - fronts[patch]) return false;
+        auto following = runs;
+        uint32_t next_patch = 0;
+        const bool ends_open = take_number(following, next_patch) && next_patch >= patch;
+        const uint32_t open = ends_open ? length : length - 1;
+        for (uint32_t i = 0; i < open; ++i) model.patch_vertices[fronts[patch]++] = vertex++;
+        if (!ends_open) model.patch_vertices[--backs[patch]] = vertex++;
+        model.open_counts[patch] += open;
     }
     return vertex == total;
 }
 
 supple_status index_vertices(supple_model& model) {
+    const size_t vertices = supple_vertex_count(&model);
     const size_t patches = model.file.patches.size();
     const Allocator& allocator = model.allocator;
-    model.patch_vertices = static_cast<uint32_t*>(allocator.allocate(sizeof(uint32_t) * supple_vertex_count(&model)));
+    model.patch_vertices = static_cast<uint32_t*>(allocator.allocate(sizeof(uint32_t) * (vertices + patches)));
     auto* counters = static_cast<uint32_t*>(allocator.allocate(sizeof(uint32_t) * 2 * patches));
     supple_status status = SUPPLE_ERROR_MEMORY;
     if (model.patch_vertices != nullptr && counters != nullptr) {
-        const bool sound = list_patch_vertices(model.file, counters, counters + patches, model.patch_vertices);
-        status = sound ? SUPPLE_OK : SUPPLE_ERROR_DAMAGED;
+        model.open_counts = model.patch_vertices + vertices;
+        status = list_patch_vertices(model, counters, counters + patches) ? SUPPLE_OK : SUPPLE_ERROR_DAMAGED;
     }
     allocator.release(counters);
     return status;

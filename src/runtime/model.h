@@ -11,5 +11,6 @@ struct supple_model {
     std::byte* copy = nullptr;  // of the file, unless it is used in place
     supple::runtime::Sections file;
     supple::runtime::Extents extents;
-    uint32_t* patch_vertices = nullptr;  // the vertices of each patch in turn
+    uint32_t* patch_vertices = nullptr;  // the vertices of each patch in turn, in the order of its rows
+    uint32_t* open_counts = nullptr;     // for each patch; see format::Patch
 };

@@ -135,6 +135,7 @@ TEST(Evaluate, StaysFiniteForBonesScaledToNothingOrToExtremes) {
 }
 
 TEST(Source, ReadsAxisTimesAngleUpToHalfATurn) {
+    const format::Source source = {format::SourceKind::kRotationVector, 1, 0};
     for (const glm::vec3 axis : {glm::vec3(1, 0, 0), {0, -1, 0}, {0, 0, 1}, glm::normalize(glm::vec3(1, -2, 3))}) {
         for (int degrees = -175; degrees <= 175; degrees += 5) {
             const float angle = glm::radians(static_cast<float>(degrees));
@@ -145,7 +146,7 @@ TEST(Source, ReadsAxisTimesAngleUpToHalfATurn) {
             supple_pose view;
             std::array<float, 3> reading{};
             ASSERT_TRUE(runtime::read_pose(&given, view) &&
-                        runtime::read_source({format::SourceKind::kRotationVector, 1, 0}, view, reading));
+                        runtime::best_kernels().read_sources({&source, 1}, view, &reading));
             EXPECT_LT(glm::distance({reading[0], reading[1], reading[2]}, axis * angle),
                       0.05F * std::abs(angle) + 1e-5F)
                 << degrees;

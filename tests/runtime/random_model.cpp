@@ -6,6 +6,7 @@
 #include "learn/model_writer.h"
 #include "learn/numeric/random.h"
 #include "measure/player.h"
+#include "runtime/kernels.h"
 #include "runtime/pose.h"
 #include "support/tube.h"
 
@@ -127,8 +128,8 @@ std::vector<Point> RandomModel::plain_deltas(const Pose& pose) const {
     runtime::read_pose(&given, view);
     std::vector<int> values = {format::kConstantValue};
     for (const format::Source& source : sources_) {
-        std::array<float, 3> reading{};
-        runtime::read_source(source, view, reading);
+        runtime::Reading reading{};
+        runtime::best_kernels().read_sources({&source, 1}, view, &reading);
         for (uint32_t i = 0; i < source.input_count; ++i) {
             const auto& [direction, low, high] = inputs_[values.size() - 1];
             const float value = direction[0] * reading[0] + direction[1] * reading[1] + direction[2] * reading[2];

@@ -10,6 +10,9 @@ namespace {
 // Spending stops where 1% more bytes would remove less than this many percent of the squared error.
 constexpr double kLeastReturn = 0.1;
 
+// A byte spent on latents takes longer to play than one spent on shapes, and a little fewer cost no accuracy.
+constexpr double kLatentMarkup = 2;
+
 constexpr Index kLayerBytes = sizeof(format::Layer) + sizeof(format::Span);
 
 Index even(Index count) { return count + count % 2; }
@@ -56,6 +59,7 @@ Index best_count(const Profits& profits) { return std::ranges::max_element(profi
 
 // A latent is paid for once where it is computed, and again by each shape that reads it.
 void choose_latents(const Market& market, double price, Allocation& allocation) {
+    price *= kLatentMarkup;
     std::vector<Profits> regions;
     for (const ShippedNetwork& network : market.networks) {
         const Index count = network.latents.cols();

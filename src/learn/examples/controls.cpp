@@ -6,7 +6,7 @@
 
 #include "base/parallel.h"
 #include "learn/examples/surface.h"
-#include "runtime/pose.h"
+#include "runtime/kernels.h"
 
 namespace supple::learn {
 namespace {
@@ -34,8 +34,8 @@ public:
                                       .layout = SUPPLE_MATRIX_COLUMNS_3X4,
                                       .matrix_stride = sizeof(SkinningMatrix),
                                       .curves = pose.curves.data()};
-            std::array<float, 3> reading{};
-            runtime::read_source(source, view, reading);
+            runtime::Reading reading{};
+            runtime::best_kernels().read_sources({&source, 1}, view, &reading);
             readings.row(row) << reading[0], reading[1], reading[2];
         }
         return readings;
