@@ -1,7 +1,11 @@
 #include "dataset/deltas.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
+#include <limits>
 
 #include "scene/skinning.h"
 
@@ -11,6 +15,7 @@ namespace {
 // Of the volume that the matrix would have with its axes square and equally long.
 constexpr float kFlatVolume = 0.05F;
 constexpr double kMostDamping = 0.05;
+constexpr float kExplodedSizes = 20;
 
 Point unskin_damped(const glm::dmat3& matrix, const glm::dvec3& miss, double damping) {
     const glm::dmat3 transposed = glm::transpose(matrix);
@@ -34,6 +39,22 @@ Point unskin(const glm::mat3& matrix, const Point& miss) {
     return unskin_damped(matrix, miss, damping * damping * scale_squared);
 }
 
+DeltaReader::DeltaReader(const Dataset& data) : data_(data) {
+    for (const Point& point : data.rig().rest) limit_ = std::max(limit_, glm::distance(point, data.rig().rest[0]));
+    limit_ = limit_ > 0 ? limit_ * kExplodedSizes : std::numeric_limits<float>::max();
+}
+
+// One such frame would take over every shape of its patch.
+void DeltaReader::check_size(size_t frame) const {
+    const auto exploded = std::ranges::find_if_not(
+        deltas_, [&](const Point& delta) { return glm::dot(delta, delta) <= limit_ * limit_; });
+    if (exploded == deltas_.end()) return;
+    throw Error("frame_exploded", data_.describe_frame(frame) + " has exploded",
+                fmt::format("Vertex {} is over {} times the character's size from its skinned place.",
+                            exploded - deltas_.begin(), kExplodedSizes),
+                "Simulate that frame again, or choose a range without it with --frames.");
+}
+
 std::span<const Point> DeltaReader::read(size_t frame) {
     const Rig& rig = data_.rig();
     const Pose& pose = data_.poses()[frame];
@@ -47,6 +68,7 @@ std::span<const Point> DeltaReader::read(size_t frame) {
         const glm::mat3 turn(matrices_[vertex]);
         deltas_[vertex] = unskin(turn, deltas_[vertex] - matrices_[vertex][3] - turn * unskinned_[vertex]);
     }
+    check_size(frame);
     return deltas_;
 }
 

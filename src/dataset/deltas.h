@@ -10,13 +10,16 @@ namespace supple {
 // Streams what skinning leaves out: the offsets which, added before skinning, give the cache. One reader a thread.
 class DeltaReader {
 public:
-    explicit DeltaReader(const Dataset& data) : data_(data) {}
+    explicit DeltaReader(const Dataset& data);
 
-    // In the rig's units. Valid until the next read.
+    // In the rig's units. Valid until the next read. A vertex absurdly far from the skin is an Error.
     std::span<const Point> read(size_t frame);
 
 private:
+    void check_size(size_t frame) const;
+
     const Dataset& data_;
+    float limit_ = 0;
     std::vector<SkinningMatrix> matrices_;
     std::vector<Point> unskinned_, deltas_;
 };

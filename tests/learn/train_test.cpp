@@ -214,6 +214,19 @@ TEST(Train, CopesWithNothingToLearn) {
     EXPECT_LT(share_left(fixed, still), 0.02);
 }
 
+TEST(Train, NamesAFrameInWhichOneVertexExploded) {
+    const Rig rig = make_tube(9);
+    const std::vector<Pose> poses = bend_tube(rig, 50, 1);
+    for (const float far : {1e4F, 1e30F}) {
+        Frames frames = bulge_tube(rig, poses);
+        frames[31][7].x = far;
+        EXPECT_THAT(error_of([&] {
+                        train_small({rig, poses, std::make_shared<MemoryCache>(frames)});
+                    }),
+                    StartsWith("frame_exploded: frame 31 "));
+    }
+}
+
 TEST(Train, LearnsARealPairFromMayaAndHoldsUpBeyondIt) {
     SKIP_WITHOUT_SHARED_DATA();
     const auto open = [](size_t first, size_t last) {
