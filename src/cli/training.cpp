@@ -13,6 +13,18 @@
 namespace supple::cli {
 namespace {
 
+// Now, not after the training.
+void check_output(const std::filesystem::path& output) {
+    static_cast<void>(OutputFile(output));
+    if (output.extension() == ".supple" || !exists(output)) return;
+    const InputFile file(output);
+    std::string start(std::min<uint64_t>(file.size(), 8), '\0');
+    file.read_at(0, start.data(), start.size());
+    if (start.empty() || runtime::Model().load(std::as_bytes(std::span(start))) != SUPPLE_ERROR_NOT_A_MODEL) return;
+    throw Error("output_not_a_model", to_text(output) + " exists, and is not a model", "Training would replace it.",
+                "Name the output NAME.supple, or remove that file first.");
+}
+
 // On an even sample, since the cache may be very long.
 SkinningAndModel score(const Dataset& data, const std::vector<size_t>& frames, const Player& player,
                        Progress& progress) {
@@ -28,7 +40,7 @@ Json to_json(const SkinningAndModel& scores, size_t frame_count) {
 }
 
 Json report_curve(const std::vector<CurvePoint>& curve, Console& console) {
-    constexpr size_t kColumns = 10;
+    constexpr size_t kColumns = 5;
     std::string progress = fmt::format("{:<14}", "Training, %");
     std::string training = fmt::format("{:<14}", "  training");
     std::string validation = fmt::format("{:<14}", "  validation");
@@ -39,9 +51,9 @@ Json report_curve(const std::vector<CurvePoint>& curve, Console& console) {
                                   {"training_mm", point.training_mm},
                                   {"validation_mm", point.validation_mm}}));
         if ((i + 1) * kColumns / curve.size() == i * kColumns / curve.size()) continue;
-        progress += fmt::format("{:>7.0f}", 100 * point.progress);
-        training += fmt::format(" {:>#6.3g}", point.training_mm);
-        validation += fmt::format(" {:>#6.3g}", point.validation_mm);
+        progress += fmt::format("{:>8.0f}", 100 * point.progress);
+        training += fmt::format(" {:>#7.3g}", point.training_mm);
+        validation += fmt::format(" {:>#7.3g}", point.validation_mm);
     }
     console.print(fmt::format("The networks' weighted RMS error in mm, before compression:\n{}\n{}\n{}\n", progress,
                               training, validation));
@@ -52,7 +64,7 @@ Json report_curve(const std::vector<CurvePoint>& curve, Console& console) {
 
 Json train_and_report(const Dataset& data, const TrainOptions& options, const std::filesystem::path& output,
                       Console& console) {
-    static_cast<void>(OutputFile(output));  // fails now, not after the training, if it cannot be written
+    check_output(output);
     const auto start = std::chrono::steady_clock::now();
     const TrainedModel model = train(data, options, console);
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

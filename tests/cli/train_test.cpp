@@ -71,5 +71,12 @@ TEST_F(TrainCommand, LeavesThePreviousModelWhenItFails) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 3);
 }
 
+TEST_F(TrainCommand, NeverReplacesSomeOtherFile) {
+    model = to_text(folder / "walk.abc");
+    write_file(model, "Ogawa");
+    EXPECT_EQ(run_supple_json(command(), 1)["error"]["code"], "output_not_a_model");
+    EXPECT_EQ(read_file(model), "Ogawa");
+}
+
 }  // namespace
 }  // namespace supple::testing
