@@ -5,6 +5,7 @@
 #define SUPPLE_COMMANDS(COMMAND) \
     COMMAND(inspect) \
     COMMAND(convert) \
+    COMMAND(check) \
     COMMAND(train) \
     COMMAND(eval) \
     COMMAND(bake) \

@@ -34,9 +34,12 @@ void Console::succeed(Json result) {
     erase_bar();
 }
 
+void Console::complain(std::string_view message) { write(streams_.errors, fmt::format("error: {}", message)); }
+
 void Console::fail(std::string_view code, std::string_view message) {
-    write(streams_.errors, fmt::format("error: {}", message));
-    succeed(Json::object({{"error", Json::object({{"code", code}, {"message", message}})}}));
+    complain(message);
+    failure_.set("error", Json::object({{"code", code}, {"message", message}}));
+    succeed(failure_);
 }
 
 void Console::write(std::ostream& stream, std::string_view lines) {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <iosfwd>
 #include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,13 @@ public:
     // On standard error; under --json, in the result's `warnings`.
     void warn(std::string_view code, std::string_view message);
 
+    // True the first time that it is asked about a message, so that one can be shown once.
+    bool is_new(const std::string& message) { return shown_.insert(message).second; }
+    // An error that does not end the run by itself, on standard error.
+    void complain(std::string_view message);
+    // A member that the object has if the run fails.
+    void add_to_failure(std::string_view key, const Json& value) { failure_.set(key, value); }
+
     void begin(std::string_view stage, size_t steps) override;
     void advance(size_t steps) override;
 
@@ -42,6 +50,8 @@ private:
     Streams streams_;
     bool json_;
     Json warnings_ = Json::array();
+    std::set<std::string> shown_;
+    Json failure_ = Json::object();
 
     std::mutex mutex_;
     std::string stage_;

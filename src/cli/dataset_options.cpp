@@ -1,39 +1,93 @@
 #include "cli/dataset_options.h"
 
+#include <algorithm>
+
+#include "cli/dataset_values.h"
+
 namespace supple::cli {
 
-void declare_rig_options(Options& options, Paths& rigs, double& metres_per_unit) {
+void declare_rig_options(Options& options, Paths& rigs, RigOptions& rig) {
     const auto latest = std::make_shared<std::filesystem::path>();
-    Option& rig = options.input("--rig", "RIG", *latest, "The skinned meshes; several files join on one skeleton");
-    rig.required().repeats = true;
-    rig.take = [take = rig.take, latest, &rigs](std::span<const std::string> values) {
+    Option& files = options.input("--rig", "RIG", *latest, "The skinned meshes; several files join on one skeleton");
+    files.required().repeats = true;
+    files.take = [take = files.take, latest, &rigs](std::span<const std::string> values) {
         take(values);
         rigs.push_back(*latest);
     };
-    options.units(metres_per_unit, "The rig's unit, such as m or cm, where its file states the wrong one");
+    options.units(rig.metres_per_unit, "The rig's unit, such as m or cm, where its file states the wrong one");
+    options.value("--influences", "N", rig.influences, parse_influences, "The most bones on a vertex in the game");
+    options.value("--weight-bits", "N", rig.weight_bits, parse_weight_bits, "The bits of a skin weight in the game");
+    options.value("--skinning", "METHOD", rig.skinning, parse_skinning,
+                  "linear or dual-quaternion (default: the rig file's)");
 }
 
-void declare_dataset_options(Options& options, DatasetSource& source) {
-    declare_rig_options(options, source.rigs, source.metres_per_unit);
-    options.input_pairs("--clip", "ANIM CACHE", source.clips, "An animation and its cache, frame for frame").required();
-    options.frames(source.frames);
-    options.text("--take", "NAME", source.take, "The take of each animation file");
-    options.text("--object", "PATH", source.object, "Only this mesh or group of each cache, by path or name");
-    options.frames_per_second(source.frames_per_second);
+void declare_namespace_option(Options& options, std::optional<std::string>& bone_namespace) {
+    const auto parse = [](const std::string& text) {
+        return text.ends_with(':') ? text.substr(0, text.size() - 1) : text;
+    };
+    options.value("--namespace", "NAME", bone_namespace, parse, "The character's namespace in the animation file");
+}
+
+void declare_layout_options(Options& options, CacheOverrides& cache) {
+    options.value("--cache-units", "UNIT", cache.metres_per_unit, parse_metres_per_unit,
+                  "The cache's unit (default: found)");
+    options.value("--cache-axes", "X,Y,Z", cache.axes, parse_axes,
+                  "The cache's axes that become the rig's, such as x,z,-y");
+    const auto latest = std::make_shared<std::pair<std::string, std::string>>();
+    Option& track =
+        options.value("--track", "MESH=TRACK", *latest, parse_track, "The cache's mesh for one of the rig's, or none");
+    track.repeats = true;
+    track.take = [take = track.take, latest, &cache](std::span<const std::string> values) {
+        take(values);
+        std::erase_if(cache.tracks, [&](const auto& earlier) { return earlier.first == latest->first; });
+        cache.tracks.push_back(*latest);
+    };
+    options.value("--vertex-order", "HOW", cache.vertex_order, parse_vertex_order,
+                  "auto, keep, or find it by position");
+}
+
+void declare_clip_options(Options& options, ClipOptions& clip) {
+    options.frames(clip.frames);
+    options.value("--exclude-frames", "LIST", clip.excluded, parse_frame_list,
+                  "Leave out these frames, such as 7,10:19");
+    options.text("--take", "NAME", clip.take, "The take of each animation file");
+    declare_namespace_option(options, clip.bone_namespace);
+    options.text("--object", "PATH", clip.object, "Only this mesh or group of each cache, by path or name");
+    options.frames_per_second(clip.frames_per_second);
+    CacheOverrides& cache = clip.cache;
+    declare_layout_options(options, cache);
+    options.value("--align", "X,Y,Z[,...]", cache.transform, parse_transform,
+                  "Move, turn and scale the cache onto the rig; or none");
+    options.value("--root-motion", "HOW", cache.root_motion, parse_root_motion,
+                  "auto, keep, or remove what only one side has");
+    options.value("--frame-offset", "N", cache.frame_offset, parse_frame_offset,
+                  "The frames by which the cache is late");
+    options.value("--cache-fps", "RATE", cache.samples_per_second, parse_frames_per_second,
+                  "The cache's samples a second");
 }
 
 Json report_findings(const Findings& findings, Console& console) {
     Json list = Json::array();
+    const Finding* error = nullptr;
     for (const Finding& finding : findings) {
-        if (finding.severity == Severity::kInfo) {
-            console.print("note: " + finding.message);
-        } else {
-            console.warn(finding.code, finding.message);
+        if (finding.severity == Severity::kError) {
+            if (error != nullptr) console.complain(error->message);
+            error = &finding;
+        } else if (console.is_new(finding.message)) {
+            if (finding.severity == Severity::kInfo) console.print("note: " + finding.message);
+            if (finding.severity == Severity::kWarning) console.warn(finding.code, finding.message);
         }
-        list.push(Json::object(
-            {{"code", finding.code}, {"severity", to_text(finding.severity)}, {"message", finding.message}}));
+        Json entry = Json::object(
+            {{"code", finding.code}, {"severity", to_text(finding.severity)}, {"message", finding.message}});
+        if (!finding.frames.empty()) {
+            entry.set("file", finding.file);
+            entry.set("frames", Json::array(finding.frames));
+        }
+        list.push(entry);
     }
-    return list;
+    if (error == nullptr) return list;
+    console.add_to_failure("findings", list);
+    throw Error(error->code, error->message, "", "");
 }
 
 }  // namespace supple::cli

@@ -1,17 +1,22 @@
 #pragma once
 
 #include "cli/command.h"
-#include "dataset/open_dataset.h"
+#include "dataset/finding.h"
+#include "dataset/source.h"
 
 // What every command that reads a rig and its clips accepts and prints.
 namespace supple::cli {
 
-// --rig, which may repeat, and --units.
-void declare_rig_options(Options& options, Paths& rigs, double& metres_per_unit);
-// Those, and --clip, --frames, --take, --object and --fps.
-void declare_dataset_options(Options& options, DatasetSource& source);
+// --rig, which may repeat, --units, and the game's skinning.
+void declare_rig_options(Options& options, Paths& rigs, RigOptions& rig);
+void declare_namespace_option(Options& options, std::optional<std::string>& bone_namespace);
+// What says how a cache's points are laid out: units, axes, tracks and vertex order.
+void declare_layout_options(Options& options, CacheOverrides& cache);
+// All that may differ from clip to clip.
+void declare_clip_options(Options& options, ClipOptions& clip);
 
-// Prints notes and warnings, and returns them as the `findings` of --json.
+// Prints new notes and warnings, and returns the `findings` of --json. If there are errors, it prints those too and
+// throws the last, and the failure has the `findings`.
 Json report_findings(const Findings& findings, Console& console);
 
 }  // namespace supple::cli

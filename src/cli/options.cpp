@@ -55,12 +55,16 @@ Option& Options::text(std::string names, std::string value_name, std::string& ta
 
 Option& Options::input(std::string names, std::string value_name, fs::path& target, std::string help) {
     const auto take = [this](const std::string& text) { return take_path(text, inputs_); };
-    return value(std::move(names), std::move(value_name), target, take, std::move(help));
+    Option& option = value(std::move(names), std::move(value_name), target, take, std::move(help));
+    option.is_path = true;
+    return option;
 }
 
 Option& Options::output(std::string names, std::string value_name, fs::path& target, std::string help) {
     const auto take = [this](const std::string& text) { return take_path(text, outputs_); };
-    return value(std::move(names), std::move(value_name), target, take, std::move(help));
+    Option& option = value(std::move(names), std::move(value_name), target, take, std::move(help));
+    option.is_path = true;
+    return option;
 }
 
 Option& Options::input_pairs(std::string names, std::string value_names,
@@ -84,6 +88,34 @@ Option& Options::frames_per_second(double& target) {
 
 Option& Options::units(double& metres_per_unit, std::string help) {
     return value("--units", "UNIT", metres_per_unit, parse_metres_per_unit, std::move(help));
+}
+
+bool Options::has(const std::string& name) const {
+    return std::ranges::find(options_, name, &Option::long_name) != options_.end();
+}
+
+bool Options::was_typed(const std::string& name) const {
+    return has(name) && std::ranges::find(options_, name, &Option::long_name)->was_typed;
+}
+
+void Options::mark_supplied(const std::string& name) {
+    if (has(name)) std::ranges::find(options_, name, &Option::long_name)->was_supplied = true;
+}
+
+void Options::supply(const std::string& name, std::vector<std::string> values, const fs::path& folder) {
+    if (was_typed(name)) return;
+    Option& option = *std::ranges::find(options_, name, &Option::long_name);
+    option.was_supplied = true;
+    if (!option.repeats && values.size() > 1) {
+        if (option.is_path) throw UsageError("Give one file.");
+        for (const std::string& value : std::span(values).subspan(1)) values[0] += "," + value;
+        values.resize(1);
+    }
+    for (std::string& value : values) {
+        if (option.is_path && !value.empty()) value = to_text(folder / std::u8string(value.begin(), value.end()));
+        if (option.value_count == 0 && value != "true" && value != "false") throw UsageError("Give true or false.");
+        if (option.value_count > 0 || value == "true") option.take({&value, 1});
+    }
 }
 
 void Options::refuse_overwriting_inputs() const {

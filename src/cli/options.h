@@ -23,7 +23,10 @@ struct Option {
     bool is_required = false;
     bool repeats = false;
     std::vector<std::string> excluded;
+    bool is_path = false;
+    bool was_typed = false, was_supplied = false;
 
+    std::string long_name() const { return names.substr(names.find(',') + 1); }
     Option& required();
     // `other` is the long name of an option of the same command.
     Option& excludes(std::string other);
@@ -55,6 +58,18 @@ public:
     Option& frames_per_second(double& target);
     Option& units(double& metres_per_unit, std::string help);
 
+    // parse() calls this once it has taken the arguments, and before it asks for those that are required.
+    void on_parsed(std::function<void()> complete) { complete_ = std::move(complete); }
+    // These go by long names.
+    bool has(const std::string& name) const;
+    bool was_typed(const std::string& name) const;
+    // Gives an option the values that a file has for it, unless it was typed. Paths are relative to `folder`.
+    // Throws UsageError.
+    void supply(const std::string& name, std::vector<std::string> values, const std::filesystem::path& folder);
+    void mark_supplied(const std::string& name);
+    // No output may be this file.
+    void protect(const std::filesystem::path& input) { inputs_.push_back(input); }
+
     // Throws UsageError.
     void parse(std::span<const std::string> arguments);
     // The positional arguments and required options, then a table of all.
@@ -67,6 +82,7 @@ private:
 
     std::vector<Option> options_;
     Paths inputs_, outputs_;
+    std::function<void()> complete_;
 };
 
 }  // namespace supple::cli

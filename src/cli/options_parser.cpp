@@ -11,8 +11,6 @@
 namespace supple::cli {
 namespace {
 
-std::string long_name(const Option& option) { return option.names.substr(option.names.find(',') + 1); }
-
 CLI::Option* declare(CLI::App& parser, const Option& option) {
     if (option.value_count == 0) return parser.add_flag(option.names)->disable_flag_override();
     return parser.add_option(option.names)
@@ -21,7 +19,7 @@ CLI::Option* declare(CLI::App& parser, const Option& option) {
 }
 
 void take_values(const Option& option, std::span<const std::string> values) {
-    const std::string name = long_name(option);
+    const std::string name = option.long_name();
     const auto count = static_cast<size_t>(option.value_count);
     const auto is_option = [](const std::string& value) { return value.starts_with("--") || value == "-o"; };
     if (values.size() % count != 0 || std::ranges::any_of(values, is_option)) {
@@ -38,9 +36,10 @@ void take_values(const Option& option, std::span<const std::string> values) {
 }
 
 void check_presence(const Option& option, const CLI::App& parser) {
-    const std::string name = long_name(option);
+    const std::string name = option.long_name();
     const bool given = parser.count(name) > 0;
-    if (!given && option.is_required) throw UsageError(fmt::format("{} is required\n  {}.", name, option.help));
+    if (!given && !option.was_supplied && option.is_required)
+        throw UsageError(fmt::format("{} is required\n  {}.", name, option.help));
     for (const std::string& other : option.excluded) {
         if (given && parser.count(other) > 0) throw UsageError(fmt::format("give {} or {}, not both", name, other));
     }
@@ -60,15 +59,16 @@ void Options::parse(std::span<const std::string> arguments) {
     } catch (const CLI::ParseError& error) {
         // CLI11's words for a missing value start with the option's name.
         for (const Option& option : options_) {
-            if (!std::string_view(error.what()).starts_with(long_name(option) + ":")) continue;
-            throw UsageError(fmt::format("{} must be followed by {}", long_name(option), option.value_names));
+            if (!std::string_view(error.what()).starts_with(option.long_name() + ":")) continue;
+            throw UsageError(fmt::format("{} must be followed by {}", option.long_name(), option.value_names));
         }
         throw UsageError(error.what());
     }
 
     for (size_t index = 0; index < options_.size(); ++index) {
-        const Option& option = options_[index];
-        if (parsed[index]->count() == 0) continue;
+        Option& option = options_[index];
+        option.was_typed = parsed[index]->count() > 0;
+        if (!option.was_typed) continue;
         if (option.value_count == 0) {
             option.take({});
         } else {
@@ -80,6 +80,7 @@ void Options::parse(std::span<const std::string> arguments) {
         const char* problem = extra.starts_with('-') ? "unknown option" : "unexpected argument";
         throw UsageError(fmt::format("{} {}", problem, printable(extra)));
     }
+    if (complete_) complete_();
     for (const Option& option : options_) check_presence(option, parser);
     refuse_overwriting_inputs();
 }

@@ -137,6 +137,12 @@ double parse_seconds(std::string_view text) {
     return number;
 }
 
+double parse_number(std::string_view text, const char* advice) {
+    const auto [number, unit] = parse_quantity(text, advice);
+    if (!unit.empty()) throw UsageError(advice);
+    return number;
+}
+
 uint64_t parse_whole_number(std::string_view text) {
     const std::optional<uint64_t> number = whole_number(text);
     if (!number) throw UsageError("Give a whole number, from 0 up.");

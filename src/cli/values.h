@@ -29,6 +29,8 @@ double parse_metres_per_unit(std::string_view text);
 double parse_frames_per_second(std::string_view text);
 // "1.5", "-0.25" or "2s".
 double parse_seconds(std::string_view text);
+// "-1.5"; `advice` is what to say of anything else.
+double parse_number(std::string_view text, const char* advice);
 uint64_t parse_whole_number(std::string_view text);
 // A whole number from 1 up.
 size_t parse_count(std::string_view text);

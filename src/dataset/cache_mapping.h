@@ -19,11 +19,18 @@ struct VertexRun {
 
 // How the points of a cache become those of a rig.
 struct CacheMapping {
-    std::vector<VertexRun> runs;  // cover the rig; the cache may hold more
-    Alignment alignment;          // from the cache to the rig
+    // In the rig's order. Either side may have meshes that none covers, or vertices that several do.
+    std::vector<VertexRun> runs;
+    Alignment alignment;  // from the cache to the rig
 };
 
-// Reads a frame in the rig's vertex order, units and axes. Safe from several threads.
+constexpr uint32_t kNoPoint = UINT32_MAX;
+
+// The cache's point for each of the rig's vertices, or kNoPoint.
+std::vector<uint32_t> cache_points(std::span<const VertexRun> runs, size_t rig_vertex_count);
+
+// Reads a frame in the rig's vertex order, units and axes. Vertices that no run covers are left alone.
+// Safe from several threads.
 void read_mapped(const Cache& cache, const CacheMapping& mapping, size_t frame, std::span<Point> rig_points);
 
 // The way back. Points of the cache that no run covers are left alone.

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "dataset/game_skin.h"
 #include "formats/scene_file.h"
 
 namespace supple {
@@ -154,7 +155,21 @@ Character join_scenes(const std::vector<std::shared_ptr<const Scene>>& scenes) {
     return character;
 }
 
-Character read_character(const std::vector<std::filesystem::path>& files, double metres_per_unit) {
+void apply(const RigOptions& options, Character& character) {
+    if (options.metres_per_unit > 0) character.rig.space.metres_per_unit = options.metres_per_unit;
+    std::string changes;
+    if (options.influences > 0) changes += fmt::format(", influences limited to {}", options.influences);
+    if (options.weight_bits > 0) changes += fmt::format(", weights rounded to {} bits", options.weight_bits);
+    if (options.skinning == SkinningMethod::kLinear) changes += ", linear blending";
+    if (options.skinning == SkinningMethod::kDualQuaternion) changes += ", dual quaternions";
+    if (changes.empty()) return;
+    character.rig.skin = game_skin(character.rig.skin, options);
+    character.weight_bits = options.weight_bits;
+    character.findings.push_back(
+        {"game_skinning", Severity::kInfo, fmt::format("{} is skinned with{}", character.name, changes.substr(1))});
+}
+
+Character read_character(const std::vector<std::filesystem::path>& files, const RigOptions& options) {
     std::vector<std::shared_ptr<const Scene>> scenes;
     for (const std::filesystem::path& file : files) {
         for (const auto& earlier : scenes) {
@@ -165,7 +180,7 @@ Character read_character(const std::vector<std::filesystem::path>& files, double
         scenes.push_back(std::make_shared<const Scene>(read_scene(file)));
     }
     Character character = join_scenes(scenes);
-    if (metres_per_unit > 0) character.rig.space.metres_per_unit = metres_per_unit;
+    apply(options, character);
     return character;
 }
 

@@ -7,6 +7,7 @@
 
 #include "dataset/alignment.h"
 #include "dataset/finding.h"
+#include "dataset/pair.h"
 #include "scene/rig.h"
 
 namespace supple {
@@ -28,12 +29,16 @@ struct Character {
     std::vector<CharacterPart> parts;
     std::string name;  // its files, for messages
     Findings findings;
+    uint32_t weight_bits = 0;  // to which its weights were rounded
 };
 
-// `metres_per_unit` replaces what the first file says, without moving a vertex; 0 keeps it. Throws Error.
-Character read_character(const std::vector<std::filesystem::path>& files, double metres_per_unit = 0);
+// Throws Error.
+Character read_character(const std::vector<std::filesystem::path>& files, const RigOptions& options = {});
 // The same from scenes that are already read.
 Character join_scenes(const std::vector<std::shared_ptr<const Scene>>& scenes);
+
+// Gives the character the units and the skinning that the options state.
+void apply(const RigOptions& options, Character& character);
 
 // What the reader of a file repaired or left out.
 void add_warnings(const Scene& scene, Findings& findings);
@@ -43,7 +48,7 @@ class Motion {
 public:
     // An empty take is the file's default; so is a rate of 0.
     Motion(const Character& character, const std::filesystem::path& file, const std::string& take = "",
-           double frames_per_second = 0);
+           double frames_per_second = 0, const std::optional<std::string>& bone_namespace = {});
 
     const std::filesystem::path& file() const { return file_; }
     const Findings& findings() const { return findings_; }
@@ -55,6 +60,8 @@ public:
     // Safe from several threads. A pose that is not finite is an Error.
     Pose pose_at(double seconds) const;
     Pose pose_of(size_t frame) const;
+    // The motion must outlive it.
+    Timeline timeline() const;
 
 private:
     std::filesystem::path file_;

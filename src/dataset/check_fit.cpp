@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 #include <glm/trigonometric.hpp>
-#include <numeric>
 
 #include "dataset/find_alignment.h"
 #include "dataset/similarity.h"
+#include "dataset/statistics.h"
 #include "dataset/wording.h"
 #include "scene/names.h"
 
@@ -22,16 +23,6 @@ using Points = std::vector<glm::dvec3>;
 constexpr double kExplained = 0.3;
 // Even loose cloth has this share of its vertices pinned to the skin.
 constexpr double kPinnedShare = 0.01;
-
-double mean(const std::vector<double>& values) {
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-std::vector<double> distances(const Points& a, const Points& b) {
-    std::vector<double> result(a.size());
-    for (size_t index = 0; index < a.size(); ++index) result[index] = glm::distance(a[index], b[index]);
-    return result;
-}
 
 // Each vertex's offset from its own mean position.
 Points movement(Points points, size_t vertex_count) {
@@ -60,14 +51,16 @@ double mean_product(const Points& a, const Points& b) {
 
 struct Evidence {
     const Rig& rig;
-    const Clip& clip;
     const Samples& samples;
     const PairNames& names;
+    const Alignment& alignment;
+    const CacheOverrides& given;
     double radius = radius_of(samples.skinned, samples.frame_count);
     std::vector<double> gaps = distances(samples.skinned, samples.cached);
     std::vector<double> vertex_gaps = vertex_means(gaps, samples);
     // The axes that fit best if the two may stand apart.
-    Samples turned = aligned(samples, find_alignment(centred(samples), rig.space));
+    Alignment turn = find_alignment(centred(samples), rig.space, {.metres_per_unit = rig.space.metres_per_unit});
+    Samples turned = aligned(samples, turn);
 
     std::string mm(double length) const { return millimetres(length * rig.space.metres_per_unit * 1000); }
     bool is_pinned(size_t count) const {
@@ -77,39 +70,29 @@ struct Evidence {
 
 using Check = std::optional<Finding> (*)(const Evidence&);
 
-// One wild frame would mislead every later check.
-std::optional<Finding> check_exploded_frame(const Evidence& e) {
-    std::vector<double> means(e.samples.frame_count);
-    for (size_t index = 0; index < e.gaps.size(); ++index) {
-        means[index / e.samples.vertex_count()] += e.gaps[index] / static_cast<double>(e.samples.vertex_count());
-    }
-    const auto worst = std::max_element(means.begin(), means.end());
-    const double usual = median(means);
-    if (*worst <= 3 * e.radius || usual > 0.3 * e.radius) return {};
-    const size_t frame = spread_frames(e.clip.poses.size())[static_cast<size_t>(worst - means.begin())];
-    return make_finding(Severity::kError, "frame_exploded",
-                        describe_cache_frame(e.clip, e.clip.first_frame + frame) + " is nowhere near the rig",
-                        fmt::format("Its vertices are {} from the skinned rig on average, against {} in most frames.",
-                                    e.mm(*worst), e.mm(usual)),
-                        "Simulate that frame again, or choose a range without it with --frames.");
+// As --align takes it.
+std::string align_option(const Similarity& fit) {
+    const glm::dvec3 degrees = glm::degrees(glm::eulerAngles(glm::quat_cast(fit.rotation)));
+    return fmt::format("--align {:.5f},{:.5f},{:.5f},{:.4f},{:.4f},{:.4f},{:.6g}", fit.offset.x, fit.offset.y,
+                       fit.offset.z, degrees.x, degrees.y, degrees.z, fit.scale);
 }
 
-std::optional<Finding> check_vertex_order(const Evidence& e) {
-    const std::vector<double>& ratios = e.samples.edge_ratios;
-    // An order gone wrong leaves the overall size as it was, whatever unit was settled on.
-    const double by_size = e.radius / radius_of(e.samples.cached, e.samples.frame_count);
-    const auto torn = static_cast<size_t>(
-        std::count_if(ratios.begin(), ratios.end(), [&](double ratio) { return ratio < std::min(by_size, 1.0) / 5; }));
-    if (torn * 10 <= ratios.size()) return {};
-    return make_finding(Severity::kError, "vertex_order",
-                        fmt::format("the vertices of {} are not in the order of {}", e.names.cache, e.names.rig),
-                        fmt::format("{}% of the rig's edges are more than five times as long in the cache.",
-                                    torn * 100 / ratios.size()),
-                        "Export both from the same meshes, in the same order, with no step that renumbers vertices.");
+std::optional<Finding> check_axes(const Evidence& e) {
+    if (!e.given.axes) return {};
+    const Samples as_given = centred(e.samples), turned = centred(e.turned);
+    const double before = median(distances(as_given.skinned, as_given.cached)),
+                 after = median(distances(turned.skinned, turned.cached));
+    if (e.turn == Alignment{} || after > 0.1 * before) return {};
+    return make_finding(
+        Severity::kError, "cache_mismatch",
+        fmt::format("{} does not line up with {} when read as {}", e.names.cache, e.names.rig, to_text(e.alignment)),
+        fmt::format("Its vertices are typically {} from the skinned rig, and {} with other axes.", e.mm(before),
+                    e.mm(after)),
+        "Leave out --cache-axes, to have them found.");
 }
 
 std::optional<Finding> check_fixed_transform(const Evidence& e) {
-    const Similarity fit = fit_similarity(e.turned.skinned, e.turned.cached);
+    const Similarity fit = fit_similarity(e.turned.skinned, e.turned.cached, Freedom::kMoveTurnAndScale);
     Points moved = e.turned.skinned;
     std::transform(moved.begin(), moved.end(), moved.begin(), fit);
     const double before = median(e.gaps), after = median(distances(moved, e.turned.cached));
@@ -123,11 +106,16 @@ std::optional<Finding> check_fixed_transform(const Evidence& e) {
     const bool offset_only = parts.empty();
     if (offset_only || glm::length(fit.offset) > before / 10)
         parts.push_back("moved by " + e.mm(glm::length(fit.offset)));
+    std::string fix = "Export both in world space, with the same transforms above the character.";
+    if (fit.scale > 1e-6 && e.given.transform.value_or(Matrix(1)) == Matrix(1)) {
+        const Similarity back = fit_similarity(e.turned.cached, e.turned.skinned, Freedom::kMoveTurnAndScale);
+        fix += fmt::format(" Or pass {}.", align_option(back));
+    }
     return make_finding(Severity::kError, offset_only ? "cache_offset" : "cache_transformed",
                         fmt::format("{} is {} against {}", e.names.cache, list_some(parts), e.names.rig),
                         fmt::format("Its vertices are typically {} from the skinned rig, and {} with that undone.",
                                     e.mm(before), e.mm(after)),
-                        "Export both in world space, with the same transforms above the character.");
+                        fix);
 }
 
 std::optional<Finding> check_root_motion(const Evidence& e) {
@@ -140,21 +128,29 @@ std::optional<Finding> check_root_motion(const Evidence& e) {
                         fmt::format("{} and {} do not travel together", e.names.cache, e.names.animation),
                         fmt::format("Their vertices are {} apart on average, and {} with both held in place.",
                                     e.mm(before), e.mm(after)),
-                        "Export the cache in world space, and both with the same root motion.");
+                        "Export both with the same root motion, or pass --root-motion remove.");
 }
 
 std::optional<Finding> check_animation_moves(const Evidence& e) {
-    const std::vector<Pose>& poses = e.clip.poses;
-    const auto is_first = [&](const Pose& pose) {
-        return pose.skinning == poses[0].skinning && pose.curves == poses[0].curves;
-    };
     const double travel = mean(lengths(movement(e.samples.cached, e.samples.vertex_count())));
-    if (travel < 0.01 * e.radius || !std::all_of(poses.begin(), poses.end(), is_first)) return {};
-    return make_finding(Severity::kError, "animation_still",
-                        fmt::format("nothing in {} moves the rig, but {} moves", e.names.animation, e.names.cache),
-                        fmt::format("All {} poses are the same, while the cache's vertices stray {} on average.",
-                                    poses.size(), e.mm(travel)),
-                        "Choose the take with --take, or export the animation again, baked onto the joints.");
+    if (travel < 0.01 * e.radius || e.samples.poses_differ) return {};
+    return make_finding(
+        Severity::kError, "animation_still",
+        fmt::format("nothing in {} moves the rig, but {} moves", e.names.animation, e.names.cache),
+        fmt::format("All {} sampled poses are the same, while the cache's vertices stray {} on average.",
+                    e.samples.frame_count, e.mm(travel)),
+        "Choose the take with --take, or export the animation again, baked onto the joints.");
+}
+
+std::optional<Finding> check_rig_is_skinned(const Evidence& e) {
+    const size_t count = e.samples.vertex_count();
+    const double travel = mean(lengths(movement(e.samples.cached, count)));
+    if (travel < 0.1 * e.radius || mean(lengths(movement(e.samples.skinned, count))) > 1e-6 * e.radius) return {};
+    return make_finding(
+        Severity::kError, "rig_not_skinned",
+        fmt::format("the bones that {} moves carry no vertex of {}", e.names.animation, e.names.rig),
+        fmt::format("The rig's vertices stay still, while the cache's stray {} on average.", e.mm(travel)),
+        "Export the rig again, with its skin weights.");
 }
 
 std::optional<Finding> check_same_animation(const Evidence& e) {
@@ -179,7 +175,7 @@ std::optional<Finding> check_same_animation(const Evidence& e) {
         fmt::format("{} does not show the animation in {}", e.names.cache, e.names.animation),
         fmt::format("In {} sampled frames it follows {:.0f}% of the rig's movement, and lies {} from it on average.",
                     e.samples.frame_count, std::max(followed, 0.0) * 100, e.mm(mean(e.gaps))),
-        "Pair the cache with the animation and --take that it was made from, starting at the same frame.");
+        "Pair the cache with the animation and --take that it was made from.");
 }
 
 std::optional<Finding> check_distance(const Evidence& e) {
@@ -212,9 +208,9 @@ std::optional<Finding> check_distance(const Evidence& e) {
 
 }  // namespace
 
-std::optional<Finding> check_fit(const Rig& rig, const Clip& clip, const Samples& samples, const PairNames& names) {
-    const Evidence evidence{rig, clip, samples, names};
-    for (const Check check : {check_exploded_frame, check_vertex_order, check_fixed_transform, check_animation_moves,
+std::optional<Finding> check_fit(const Pair& pair, const Samples& samples, const Alignment& alignment) {
+    const Evidence evidence{pair.rig, samples, pair.names, alignment, pair.options.cache};
+    for (const Check check : {check_axes, check_fixed_transform, check_animation_moves, check_rig_is_skinned,
                               check_same_animation, check_root_motion, check_distance}) {
         if (auto finding = check(evidence)) return finding;
     }

@@ -6,12 +6,13 @@
 #include <cmath>
 #include <iterator>
 #include <limits>
+#include <unordered_map>
 #include <utility>
 
 #include "scene/names.h"
+#include "scene/skinning.h"
 
 namespace supple {
-namespace {
 
 // No early exit, so that it vectorises.
 bool all_finite(std::span<const Point> points) {
@@ -32,8 +33,6 @@ std::string describe_vertex(const Rig& rig, size_t vertex) {
     return fmt::format("vertex {}", vertex);
 }
 
-}  // namespace
-
 std::string describe_cache_frame(const Clip& clip, size_t cache_frame) {
     std::string text = fmt::format("frame {} of {}", cache_frame, clip.cache_name);
     const CacheLayout& layout = clip.cache->layout();
@@ -45,19 +44,8 @@ std::string describe_cache_frame(const Clip& clip, size_t cache_frame) {
     return text;
 }
 
-void read_cache_frame(const Rig& rig, const Clip& clip, size_t cache_frame, std::span<Point> points) {
-    read_mapped(*clip.cache, clip.mapping, cache_frame, points);
-    if (all_finite(points)) return;
-    const auto broken = [](const Point& point) { return !all_finite({&point, 1}); };
-    const auto first = static_cast<size_t>(std::find_if(points.begin(), points.end(), broken) - points.begin());
-    throw Error("cache_not_finite", describe_cache_frame(clip, cache_frame) + " holds NaN or infinite positions",
-                fmt::format("The first is {}; {} of {} vertices are affected.", describe_vertex(rig, first),
-                            std::count_if(points.begin(), points.end(), broken), points.size()),
-                "Simulate that frame again, or choose a range without it with --frames.");
-}
-
-Dataset::Dataset(Rig rig, std::vector<Clip> clips, Findings findings)
-    : rig_(std::move(rig)), findings_(std::move(findings)) {
+Dataset::Dataset(Rig rig, std::vector<Clip> clips, Findings findings, uint32_t weight_bits)
+    : rig_(std::move(rig)), findings_(std::move(findings)), weight_bits_(weight_bits) {
     for (Clip& clip : clips) add(std::move(clip));
 }
 
@@ -66,13 +54,25 @@ Dataset::Dataset(Rig rig, std::vector<Pose> poses, std::shared_ptr<const Cache> 
     if (layout.frame_count != poses.size() || layout.vertex_count() != rig_.rest.size()) {
         throw std::invalid_argument("The cache needs a frame for each pose and a point for each vertex");
     }
+    std::vector<Moment> moments(poses.size());
+    for (size_t frame = 0; frame < moments.size(); ++frame) moments[frame] = {static_cast<double>(frame), frame};
     add({.cache_name = "the cache",
          .cache = std::move(cache),
          .mapping = {.runs = {{.count = rig_.rest.size()}}},
+         .moments = std::move(moments),
          .poses = std::move(poses)});
 }
 
 void Dataset::add(Clip clip) {
+    const std::vector<uint32_t> points = cache_points(clip.mapping.runs, rig_.rest.size());
+    clip_covers_rig_.push_back(std::ranges::count(points, kNoPoint) == 0);
+    // Vertices stay one only if every clip so far says so.
+    shared_vertices_.resize(points.size());
+    std::unordered_map<uint64_t, uint32_t> firsts;
+    for (uint32_t vertex = 0; vertex < points.size(); ++vertex) {
+        const uint64_t key = uint64_t{shared_vertices_[vertex]} << 32 | points[vertex];
+        shared_vertices_[vertex] = points[vertex] == kNoPoint ? vertex : firsts.emplace(key, vertex).first->second;
+    }
     clip_starts_.push_back(poses_.size());
     std::move(clip.poses.begin(), clip.poses.end(), std::back_inserter(poses_));
     clip.poses = {};
@@ -85,13 +85,31 @@ size_t Dataset::clip_of(size_t frame) const {
 }
 
 void Dataset::read_truth(size_t frame, std::span<Point> points) const {
-    const size_t clip = clip_of(frame);
-    read_cache_frame(rig_, clips_[clip], clips_[clip].first_frame + frame - clip_starts_[clip], points);
+    const size_t index = clip_of(frame), moment = frame - clip_starts_[index];
+    const Clip& clip = clips_[index];
+    if (!clip_covers_rig_[index]) deform(rig_, poses_[frame], {}, points);
+    read_mapped(*clip.cache, clip.mapping, clip.moments[moment].sample, points);
+    if (!clip.placements.empty()) {
+        const SkinningMatrix& placement = clip.placements[clip.placements.size() == 1 ? 0 : moment];
+        size_t placed_to = 0;
+        for (const VertexRun& run : clip.mapping.runs) {
+            for (size_t vertex = std::max(placed_to, run.rig_vertex); vertex < run.rig_vertex + run.count; ++vertex) {
+                points[vertex] = placement * glm::vec4(points[vertex], 1);
+            }
+            placed_to = run.rig_vertex + run.count;
+        }
+    }
+    if (all_finite(points)) return;
+    const auto broken = [](const Point& point) { return !all_finite({&point, 1}); };
+    const auto first = static_cast<size_t>(std::ranges::find_if(points, broken) - points.begin());
+    throw Error("cache_not_finite", describe_frame(frame) + " holds NaN or infinite positions",
+                fmt::format("The first is {}.", describe_vertex(rig_, first)),
+                "Simulate that frame again, or leave it out with --exclude-frames.");
 }
 
 std::string Dataset::describe_frame(size_t frame) const {
     const size_t clip = clip_of(frame);
-    return describe_cache_frame(clips_[clip], clips_[clip].first_frame + frame - clip_starts_[clip]);
+    return describe_cache_frame(clips_[clip], clips_[clip].moments[frame - clip_starts_[clip]].sample);
 }
 
 }  // namespace supple

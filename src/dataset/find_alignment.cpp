@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "dataset/statistics.h"
+
 namespace supple {
 namespace {
 
@@ -83,15 +85,24 @@ struct Candidate {
 
 }  // namespace
 
-Alignment find_alignment(const Samples& samples, const Space& rig_space) {
-    const double scale = snap_scale(estimate_scale(samples), rig_space);
+Alignment find_alignment(const Samples& samples, const Space& rig_space, const CacheOverrides& given) {
     const double floor = 1e-3 * radius_of(samples.skinned, samples.frame_count);
+    const auto distance = [&](const Alignment& alignment) { return typical_distance(samples, alignment, floor); };
+    return choose_alignment(estimate_scale(samples), distance, rig_space, given);
+}
+
+Alignment choose_alignment(double scale_estimate, const std::function<double(const Alignment&)>& distance,
+                           const Space& rig_space, const CacheOverrides& given) {
+    const double scale = given.metres_per_unit > 0
+                             ? alignment_between({given.metres_per_unit}, {rig_space.metres_per_unit}).scale
+                             : snap_scale(scale_estimate, rig_space);
+    if (given.axes) return {scale, *given.axes};
     const Alignment unturned{.scale = scale};
-    Candidate best{unturned, typical_distance(samples, unturned, floor)}, turned, mirrored;
+    Candidate best{unturned, distance(unturned)}, turned, mirrored;
     for (const Alignment& alignment : all_axes(scale)) {
         Candidate& kind = mirrors(alignment) ? mirrored : turned;
-        const double distance = typical_distance(samples, alignment, floor);
-        if (distance < kind.distance) kind = {alignment, distance};
+        const Candidate candidate{alignment, distance(alignment)};
+        if (candidate.distance < kind.distance) kind = candidate;
     }
     if (turned.distance < kClearlyBetter * best.distance) best = turned;
     // A flat mesh fits its mirror image as well as itself.

@@ -3,17 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
+#include <map>
+#include <numeric>
 #include <string_view>
 
 #include "base/text.h"
+#include "dataset/vertex_counts.h"
 #include "dataset/wording.h"
 #include "scene/names.h"
 
 namespace supple {
 namespace {
 
-constexpr size_t kUnmatched = SIZE_MAX;
+using Indices = std::vector<size_t>;
+using Rule = std::function<bool(const Mesh&, const Track&)>;
+
+constexpr size_t kMostMergedMeshes = 16;
 
 std::string_view after_last(std::string_view text, std::string_view separators) {
     return text.substr(text.find_last_of(separators) + 1);
@@ -45,140 +50,236 @@ bool similar_name(const Mesh& mesh, const Track& track) {
 
 bool same_count(const Mesh& mesh, const Track& track) { return mesh.vertex_count == track.vertex_count; }
 
-std::string describe(const Mesh& mesh) { return fmt::format("{} ({})", quote(mesh.name), mesh.vertex_count); }
-std::string describe(const Track& track) {
-    return track.path.empty() ? fmt::format("one unnamed mesh ({})", track.vertex_count)
-                              : fmt::format("{} ({})", quote(track.path), track.vertex_count);
+// Such as SK_body and geo_body_sim.
+bool affixed_name(const Mesh& mesh, const Track& track) {
+    const std::string name = loose_name(mesh.name);
+    const auto overlaps = [&](const std::string& other) {
+        return std::min(name.size(), other.size()) >= 3 &&
+               (other.find(name) != std::string::npos || name.find(other) != std::string::npos);
+    };
+    return overlaps(loose_name(shape_of(track))) || overlaps(loose_name(transform_of(track)));
 }
 
-template <class Item>
-std::string list_all(const std::vector<Item>& items) {
-    std::vector<std::string> texts;
-    texts.reserve(items.size());
-    for (const Item& item : items) texts.push_back(describe(item));
-    return list_some(texts);
-}
+// Meshes, and the tracks that hold them one after another.
+struct Group {
+    Indices meshes, tracks;
+};
 
 class Matcher {
 public:
-    using Rule = std::function<bool(const Mesh&, const Track&)>;
-
-    Matcher(const Rig& rig, const std::vector<Track>& tracks)
-        : meshes_(rig.meshes), tracks_(tracks), track_of_(meshes_.size(), kUnmatched), taken_(tracks.size()) {}
-
-    // Pairs each free mesh and free track that the rule allows no other partner. Returns the meshes.
-    std::vector<size_t> pair_up(const Rule& rule) {
-        std::vector<std::vector<size_t>> choices(meshes_.size());
-        std::vector<size_t> suitors(tracks_.size());
+    explicit Matcher(const Pair& pair) : pair_(pair), meshes_(pair.rig.meshes), tracks_(pair.cache.layout().tracks) {
         for (size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
-            if (track_of_[mesh] == kUnmatched) choices[mesh] = free_tracks(mesh, rule);
-            for (const size_t track : choices[mesh]) ++suitors[track];
+            if (meshes_[mesh].vertex_count > 0) free_meshes.push_back(mesh);
         }
-        std::vector<size_t> paired;
-        for (size_t mesh = 0; mesh < meshes_.size(); ++mesh) {
-            if (choices[mesh].size() != 1 || suitors[choices[mesh][0]] != 1) continue;
-            track_of_[mesh] = choices[mesh][0];
-            taken_[choices[mesh][0]] = true;
-            paired.push_back(mesh);
+        for (size_t track = 0; track < tracks_.size(); ++track) {
+            if (tracks_[track].vertex_count > 0) free_tracks.push_back(track);
+            starts.push_back(starts.back() + tracks_[track].vertex_count);
+        }
+    }
+
+    void join(Group group) {
+        for (const size_t mesh : group.meshes) std::erase(free_meshes, mesh);
+        for (const size_t track : group.tracks) std::erase(free_tracks, track);
+        groups.push_back(std::move(group));
+    }
+
+    Indices tracks_for(const Mesh& mesh, const Rule& rule) const {
+        Indices found = free_tracks;
+        std::erase_if(found, [&](size_t track) { return !rule(mesh, tracks_[track]); });
+        return found;
+    }
+
+    // Pairs each free mesh and free track that the rule allows no other partner. Returns what it did, in words.
+    std::vector<std::string> pair_up(const Rule& rule) {
+        std::map<size_t, Indices> choices;
+        Indices suitors(tracks_.size());
+        for (const size_t mesh : free_meshes) {
+            for (const size_t track : choices[mesh] = tracks_for(meshes_[mesh], rule)) ++suitors[track];
+        }
+        std::vector<std::string> paired;
+        for (const auto& [mesh, tracks] : choices) {
+            if (tracks.size() != 1 || suitors[tracks[0]] != 1) continue;
+            join({{mesh}, tracks});
+            paired.push_back(fmt::format("{} is {}", quote(meshes_[mesh].name), describe(tracks_[tracks[0]])));
         }
         return paired;
     }
 
-    std::vector<size_t> free_tracks(size_t mesh, const Rule& rule) const {
-        std::vector<size_t> found;
-        for (size_t track = 0; track < tracks_.size(); ++track) {
-            if (!taken_[track] && rule(meshes_[mesh], tracks_[track])) found.push_back(track);
+    void pair_given(const std::string& mesh_name, const std::string& track_name) {
+        const auto mesh =
+            std::ranges::find_if(free_meshes, [&](size_t index) { return meshes_[index].name == mesh_name; });
+        const Indices tracks = tracks_for({.name = track_name}, [](const Mesh& named, const Track& track) {
+            return !named.name.empty() && (named.name == track.path || same_name(named, track));
+        });
+        if (mesh == free_meshes.end() || (!track_name.empty() && tracks.size() != 1)) {
+            throw Error("no_such_track",
+                        fmt::format("--track {} does not name one mesh of {} and one of {}",
+                                    quote(mesh_name + "=" + track_name), pair_.names.rig, pair_.names.cache),
+                        describe_counts(pair_), "Name each mesh once, and give the track's whole path.");
+        }
+        join({{*mesh}, tracks});
+    }
+
+    size_t welded(const Mesh& mesh) {
+        const auto [entry, is_new] = welded_.try_emplace(&mesh);
+        return is_new ? entry->second = welded_count(pair_.rig, mesh) : entry->second;
+    }
+
+    bool fits(const Mesh& mesh, const Track& track) {
+        return same_count(mesh, track) || welded(mesh) == track.vertex_count;
+    }
+
+    // The one set of free meshes that has `count` vertices, split or not.
+    Indices merged_meshes(size_t count) {
+        Indices found;
+        const size_t sets = free_meshes.size() <= kMostMergedMeshes ? size_t{1} << free_meshes.size() : 0;
+        for (size_t set = 1; set < sets; ++set) {
+            Indices members;
+            size_t split = 0, whole = 0;
+            for (size_t bit = 0; bit < free_meshes.size(); ++bit) {
+                if ((set >> bit & 1) == 0) continue;
+                members.push_back(free_meshes[bit]);
+                split += meshes_[members.back()].vertex_count;
+                whole += welded(meshes_[members.back()]);
+            }
+            if (split != count && whole != count) continue;
+            if (!found.empty()) return {};
+            found = std::move(members);
         }
         return found;
     }
 
-    size_t track_of(size_t mesh) const { return track_of_[mesh]; }
-    bool is_taken(size_t track) const { return taken_[track]; }
+    Indices free_meshes, free_tracks, starts = {0};
+    std::vector<Group> groups;
 
 private:
+    const Pair& pair_;
     const std::vector<Mesh>& meshes_;
     const std::vector<Track>& tracks_;
-    std::vector<size_t> track_of_;
-    std::vector<bool> taken_;
+    std::map<const Mesh*, size_t> welded_;
 };
 
-[[noreturn]] void refuse(const Rig& rig, size_t mesh, const std::vector<Track>& tracks, const Matcher& matcher,
-                         const PairNames& names) {
-    const Mesh& lost = rig.meshes[mesh];
-    const std::string contents =
-        fmt::format("Vertices of the rig: {}. Of the cache: {}.", list_all(rig.meshes), list_all(tracks));
-    const std::vector<size_t> namesakes = matcher.free_tracks(mesh, similar_name);
-    const bool changed = namesakes.size() == 1 && !same_count(lost, tracks[namesakes[0]]);
-    if (!changed && !matcher.free_tracks(mesh, same_count).empty()) {
+// Pairs a mesh and a track if they are much more alike than either is with any other.
+std::vector<std::string> pair_by_shape(const Pair& pair, Matcher& matcher, const MeshMisfit& misfit) {
+    const std::vector<Track>& tracks = pair.cache.layout().tracks;
+    std::map<std::pair<const Mesh*, const Track*>, double> misfits;
+    for (const size_t index : matcher.free_meshes) {
+        const Mesh& mesh = pair.rig.meshes[index];
+        for (const size_t track : matcher.free_tracks) {
+            if (!matcher.fits(mesh, tracks[track])) continue;
+            misfits[{&mesh, &tracks[track]}] = misfit(mesh, matcher.starts[track], tracks[track].vertex_count);
+        }
+    }
+    std::map<const void*, double> least;
+    for (const auto& [key, value] : misfits) {
+        for (const void* side : std::initializer_list<const void*>{key.first, key.second}) {
+            least[side] = std::min(least.try_emplace(side, value).first->second, value);
+        }
+    }
+    return matcher.pair_up([&](const Mesh& mesh, const Track& track) {
+        const auto found = misfits.find({&mesh, &track});
+        return found != misfits.end() && found->second < 0.2 &&
+               found->second <= 2 * std::min(least[&mesh], least[&track]) + 1e-4;
+    });
+}
+
+void pair_the_rest(const Pair& pair, Matcher& matcher) {
+    const Rule fits = [&](const Mesh& mesh, const Track& track) { return matcher.fits(mesh, track); };
+    for (const size_t mesh : matcher.free_meshes) {
+        if (matcher.tracks_for(pair.rig.meshes[mesh], fits).empty()) continue;
         throw Error("ambiguous_tracks",
-                    fmt::format("cannot tell which mesh of {} is {} of {}", names.cache, quote(lost.name), names.rig),
-                    "Several have the same vertex count, and their names do not decide. " + contents,
-                    "Give the meshes the same names in both files, or choose among the cache's with --object.");
+                    fmt::format("cannot tell which mesh of {} is {} of {}", pair.names.cache,
+                                quote(pair.rig.meshes[mesh].name), pair.names.rig),
+                    "Several have the same vertex count, and neither names nor shapes decide. " + describe_counts(pair),
+                    "Give the meshes the same names in both files, or pass --track MESH=TRACK.");
     }
-    const std::string fix =
-        "Export both from the same meshes, without subdividing, merging or splitting vertices, and leave meshes "
-        "that have no cache out of the rig.";
-    size_t total = 0;
-    for (const Track& track : tracks) total += track.vertex_count;
-    std::string problem =
-        fmt::format("{} has {} vertices, but {} has {}", names.cache, total, names.rig, rig.rest.size());
-    if (changed) {
-        const Track& track = tracks[namesakes[0]];
-        problem = fmt::format("{} has {} vertices in {}, but {} has {} in {}", quote(track.path), track.vertex_count,
-                              names.cache, quote(lost.name), lost.vertex_count, names.rig);
-    } else if (tracks.size() > 1) {
-        problem = fmt::format("no mesh of {} has the {} vertices of {} in {}", names.cache, lost.vertex_count,
-                              quote(lost.name), names.rig);
+    size_t points = 0;
+    for (const size_t track : Indices(matcher.free_tracks)) {
+        const size_t count = pair.cache.layout().tracks[track].vertex_count;
+        Indices merged = matcher.merged_meshes(count);
+        points += merged.empty() ? count : 0;
+        if (!merged.empty()) matcher.join({std::move(merged), {track}});
     }
-    throw Error("vertex_count_mismatch", problem, contents, fix);
+    if (Indices merged = matcher.merged_meshes(points); !merged.empty())
+        matcher.join({std::move(merged), matcher.free_tracks});
+    if (std::ranges::any_of(matcher.groups, [](const Group& group) { return !group.tracks.empty(); })) return;
+    if (matcher.free_meshes.empty()) {
+        throw Error("no_such_track", "--track leaves no mesh of " + pair.names.rig + " with a track", "",
+                    "Leave one out.");
+    }
+    matcher.join({matcher.free_meshes, matcher.free_tracks});
+}
+
+void append_range(std::vector<uint32_t>& indices, size_t first, size_t count) {
+    indices.resize(indices.size() + count);
+    std::iota(indices.end() - static_cast<ptrdiff_t>(count), indices.end(), static_cast<uint32_t>(first));
+}
+
+Tracked list_vertices(const Pair& pair, const Matcher& matcher) {
+    Tracked tracked;
+    for (const Group& group : matcher.groups) {
+        if (group.tracks.empty()) continue;
+        for (const size_t mesh : group.meshes) {
+            append_range(tracked.vertices, pair.rig.meshes[mesh].first_vertex, pair.rig.meshes[mesh].vertex_count);
+        }
+        for (const size_t track : group.tracks) {
+            append_range(tracked.points, matcher.starts[track], matcher.starts[track + 1] - matcher.starts[track]);
+        }
+        if (tracked.vertices.size() != tracked.points.size() && !tracked.other_counts) {
+            tracked.other_counts = count_mismatch(pair, group.meshes, group.tracks);
+        }
+    }
+    if (tracked.other_counts) return tracked;
+    for (size_t index = 0; index < tracked.vertices.size(); ++index) {
+        const bool continues = index > 0 && tracked.vertices[index] == tracked.vertices[index - 1] + 1 &&
+                               tracked.points[index] == tracked.points[index - 1] + 1 &&
+                               !std::ranges::binary_search(matcher.starts, size_t{tracked.points[index]});
+        if (!continues) tracked.runs.push_back({tracked.vertices[index], tracked.points[index], 0});
+        ++tracked.runs.back().count;
+    }
+    std::ranges::sort(tracked.runs, {}, &VertexRun::rig_vertex);
+    return tracked;
 }
 
 }  // namespace
 
-std::vector<VertexRun> match_tracks(const Rig& rig, const std::vector<Track>& tracks, const PairNames& names,
-                                    Findings& findings) {
-    if (tracks.size() == 1 && tracks[0].vertex_count == rig.rest.size()) return {{.count = rig.rest.size()}};
-
-    Matcher matcher(rig, tracks);
-    for (const auto by_name : {same_name, similar_name}) {
+Tracked match_tracks(const Pair& pair, const MeshMisfit& misfit, Findings& findings) {
+    const std::vector<Track>& tracks = pair.cache.layout().tracks;
+    const auto note = [&](const char* code, Severity severity, const std::string& text,
+                          const std::vector<std::string>& items) {
+        if (!items.empty()) findings.push_back({code, severity, text + ": " + list_some(items)});
+    };
+    Matcher matcher(pair);
+    for (const auto& [mesh, track] : pair.options.cache.tracks) matcher.pair_given(mesh, track);
+    if (matcher.groups.empty() && tracks.size() == 1 && tracks[0].vertex_count == pair.rig.rest.size()) {
+        matcher.join({matcher.free_meshes, {0}});
+    }
+    for (const auto by_name : {same_name, similar_name, affixed_name}) {
         matcher.pair_up(
-            [&](const Mesh& mesh, const Track& track) { return same_count(mesh, track) && by_name(mesh, track); });
+            [&](const Mesh& mesh, const Track& track) { return by_name(mesh, track) && matcher.fits(mesh, track); });
+    }
+    // A merged track is often named after one of its meshes.
+    if (tracks.size() == 1 && !matcher.free_tracks.empty()) {
+        if (Indices merged = matcher.merged_meshes(tracks[0].vertex_count); merged.size() > 1)
+            matcher.join({merged, {0}});
     }
     // A mesh whose namesake has another count was changed: some third mesh of its size is no answer.
-    const auto by_count = matcher.pair_up([&](const Mesh& mesh, const Track& track) {
-        const auto index = static_cast<size_t>(&mesh - rig.meshes.data());
-        return same_count(mesh, track) && matcher.free_tracks(index, similar_name).empty();
-    });
+    matcher.pair_up(similar_name);
+    note("matched_by_count", Severity::kInfo, "going by vertex counts, in " + pair.names.cache,
+         matcher.pair_up([&](const Mesh& mesh, const Track& track) { return matcher.fits(mesh, track); }));
+    note("matched_by_shape", Severity::kInfo, "going by shape and movement, in " + pair.names.cache,
+         pair_by_shape(pair, matcher, misfit));
+    pair_the_rest(pair, matcher);
 
-    std::vector<size_t> starts = {0};
-    for (const Track& track : tracks) starts.push_back(starts.back() + track.vertex_count);
-    std::vector<VertexRun> runs;
-    for (size_t index = 0; index < rig.meshes.size(); ++index) {
-        const Mesh& mesh = rig.meshes[index];
-        if (mesh.vertex_count == 0) continue;
-        if (matcher.track_of(index) == kUnmatched) refuse(rig, index, tracks, matcher, names);
-        runs.push_back({mesh.first_vertex, starts[matcher.track_of(index)], mesh.vertex_count});
-    }
-
-    std::vector<std::string> guessed, unused;
-    guessed.reserve(by_count.size());
-    for (const size_t mesh : by_count) {
-        guessed.push_back(
-            fmt::format("{} is {}", quote(rig.meshes[mesh].name), quote(tracks[matcher.track_of(mesh)].path)));
-    }
-    for (size_t track = 0; track < tracks.size(); ++track) {
-        if (!matcher.is_taken(track)) unused.push_back(describe(tracks[track]));
-    }
-    if (!guessed.empty()) {
-        findings.push_back({"matched_by_count", Severity::kInfo,
-                            fmt::format("going by vertex counts, in {}: {}", names.cache, list_some(guessed))});
-    }
-    if (!unused.empty()) {
-        findings.push_back(
-            {"unused_tracks", Severity::kInfo,
-             fmt::format("meshes of {} that the rig lacks are ignored: {}", names.cache, list_some(unused))});
-    }
-    return runs;
+    std::vector<std::string> unused, untracked;
+    unused.reserve(matcher.free_tracks.size());
+    untracked.reserve(matcher.free_meshes.size());
+    for (const size_t track : matcher.free_tracks) unused.push_back(describe(tracks[track]));
+    for (const size_t mesh : matcher.free_meshes) untracked.push_back(quote(pair.rig.meshes[mesh].name));
+    note("unused_tracks", Severity::kInfo, "meshes of " + pair.names.cache + " that the rig lacks are ignored", unused);
+    note("meshes_without_track", Severity::kWarning,
+         "meshes that " + pair.names.cache + " lacks have no deformation to learn", untracked);
+    return list_vertices(pair, matcher);
 }
 
 }  // namespace supple

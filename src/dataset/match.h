@@ -1,22 +1,27 @@
 #pragma once
 
-#include <string>
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "dataset/cache_mapping.h"
 #include "dataset/finding.h"
-#include "scene/rig.h"
+#include "dataset/pair.h"
 
 namespace supple {
 
-// The files of one clip, as messages name them.
-struct PairNames {
-    std::string rig, animation, cache;
+// The parts of a rig and a cache that show the same meshes.
+struct Tracked {
+    std::vector<uint32_t> vertices, points;  // of the rig, and of the cache
+    std::vector<VertexRun> runs;             // if both are in the same order; empty where their counts differ
+    std::optional<Error> other_counts;       // what to say then, unless split vertices explain it
 };
 
-// Finds each mesh's vertices in a cache: by name, else by a vertex count that only one track has. A lone track as
-// large as all meshes holds them in order. Throws Error if a mesh has no track, or could have several.
-std::vector<VertexRun> match_tracks(const Rig& rig, const std::vector<Track>& tracks, const PairNames& names,
-                                    Findings& findings);
+// How unlike a mesh and a track look and move: see mesh_misfit.
+using MeshMisfit = std::function<double(const Mesh&, size_t first_point, size_t point_count)>;
+
+// Finds each mesh's track: as given, by name, by a vertex count that only one has, or by shape. A track may hold
+// several meshes, and a mesh may have none. Throws Error if a mesh could have several, or none has one.
+Tracked match_tracks(const Pair& pair, const MeshMisfit& misfit, Findings& findings);
 
 }  // namespace supple

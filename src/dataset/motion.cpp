@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "dataset/character.h"
 
+#include "dataset/namespaces.h"
 #include "formats/scene_file.h"
 #include "scene/animation.h"
 #include "scene/names.h"
@@ -22,6 +25,21 @@ std::shared_ptr<const Scene> find_or_read(const Character& character, const std:
     return scene;
 }
 
+void report_extra_bones(const Character& character, const Scene& animated, Findings& findings) {
+    std::set<std::string_view> known;
+    for (const CharacterPart& part : character.parts) {
+        for (const Node& node : part.scene->nodes) known.insert(node.name);
+    }
+    std::vector<std::string> extra;
+    for (const Node& node : animated.nodes) {
+        if (node.is_joint && !known.contains(node.name)) extra.push_back(node.name);
+    }
+    if (extra.empty()) return;
+    findings.push_back({"extra_bones", Severity::kInfo,
+                        fmt::format("bones of {} that the rig lacks act only through their children: {}",
+                                    to_text(animated.file), quote_list(extra))});
+}
+
 template <class Value>
 void place(const std::vector<Value>& values, const std::vector<int>& places, std::vector<Value>& joined) {
     for (size_t index = 0; index < places.size(); ++index) {
@@ -32,15 +50,17 @@ void place(const std::vector<Value>& values, const std::vector<int>& places, std
 }  // namespace
 
 Motion::Motion(const Character& character, const std::filesystem::path& file, const std::string& take,
-               double frames_per_second)
+               double frames_per_second, const std::optional<std::string>& bone_namespace)
     : file_(file),
       parts_(character.parts),
       bone_count_(character.rig.bones.size()),
       curve_count_(character.rig.curves.size()) {
     const std::shared_ptr<const Scene> animated = find_or_read(character, file, findings_);
     for (const CharacterPart& part : parts_) {
+        const auto renamed = in_namespace_of(*part.scene, animated, bone_namespace, findings_);
         animations_.push_back(
-            std::make_shared<const Animation>(part.scene, animated, AnimationOptions{take, frames_per_second}));
+            std::make_shared<const Animation>(part.scene, renamed, AnimationOptions{take, frames_per_second}));
+        if (&part == parts_.data()) report_extra_bones(character, *renamed, findings_);
         const auto report = [&](const char* code, const char* what, const std::vector<std::string>& names) {
             if (names.empty()) return;
             findings_.push_back({code, Severity::kWarning,
@@ -55,6 +75,13 @@ Motion::Motion(const Character& character, const std::filesystem::path& file, co
 size_t Motion::frame_count() const { return animations_[0]->frame_count(); }
 double Motion::frames_per_second() const { return animations_[0]->frames_per_second(); }
 double Motion::seconds_of(size_t frame) const { return animations_[0]->seconds_of(frame); }
+
+Timeline Motion::timeline() const {
+    return {frame_count(), frames_per_second(), seconds_of(0), [this](double frame) {
+                if (frame == std::floor(frame)) return pose_of(static_cast<size_t>(frame));
+                return pose_at(seconds_of(0) + frame / frames_per_second());
+            }};
+}
 
 Pose Motion::pose_of(size_t frame) const {
     const double seconds = seconds_of(frame);

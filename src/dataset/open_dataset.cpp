@@ -2,74 +2,104 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/parallel.h"
-#include "dataset/character.h"
+#include "base/text.h"
+#include "dataset/broken_frames.h"
+#include "dataset/check_poses.h"
 #include "dataset/pairing.h"
 #include "formats/cache_file.h"
 
 namespace supple {
 namespace {
 
-// Clocks are no ground for pairing unequal clips: a cache that lost its first frames often starts at 0 all the same.
-void require_equal_frames(const Motion& motion, const CacheLayout& layout, const PairNames& names) {
-    const size_t count = motion.frame_count();
-    if (count == layout.frame_count) return;
-    const double rate = motion.frames_per_second();
-    const double start = motion.seconds_of(0), end = motion.seconds_of(count - 1);
-    std::string evidence =
-        fmt::format("The animation runs from frame {:.7g} to {:.7g} at {:.5g} fps", start * rate, end * rate, rate);
-    std::string fix = "Export both over the same range, with one sample a frame, or choose another --take.";
-    if (!layout.frame_numbers.empty()) {
-        evidence += fmt::format(", and the cache from its frame {:.7g} to {:.7g}", layout.frame_numbers.front(),
-                                layout.frame_numbers.back());
-    }
-    if (layout.seconds.size() > 1) {
-        const double length = layout.seconds.back() - layout.seconds.front();
-        const double cache_rate = static_cast<double>(layout.seconds.size() - 1) / length;
-        evidence += fmt::format(" ({:.5g} samples a second)", cache_rate);
-        if (std::abs(length - (end - start)) < 0.5 / std::max(rate, cache_rate)) {
-            fix = fmt::format("They last equally long: pass --fps {:.5g}, or export both at one rate.", cache_rate);
-        }
-    }
-    throw Error("frame_count_mismatch",
-                fmt::format("{} has {} frames, but {} has {}", names.cache, layout.frame_count, names.animation, count),
-                evidence + ".", fix);
+// Radians or curve values from one frame to the next. Beyond it, two poses are no part of one movement.
+constexpr float kLargestStep = 0.35F;
+
+bool are_related(const Pose& a, const Pose& b) {
+    const auto near_bone = [](const SkinningMatrix& x, const SkinningMatrix& y) {
+        return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+            return glm::distance(x[axis], y[axis]) <= kLargestStep * glm::length(x[axis]);
+        });
+    };
+    return std::ranges::equal(a.skinning, b.skinning, near_bone) &&
+           std::ranges::equal(a.curves, b.curves, [](float x, float y) { return std::abs(x - y) <= kLargestStep; });
 }
 
-Clip open_clip(const Character& character, const DatasetSource& source, size_t index, Findings& findings,
-               Progress& progress) {
-    const auto& [animation_file, cache_file] = source.clips[index];
-    const PairNames names{character.name, to_text(animation_file), to_text(cache_file)};
-    const Motion motion(character, animation_file, source.take, source.frames_per_second);
-    findings.insert(findings.end(), motion.findings().begin(), motion.findings().end());
+void leave_out_jumps(const Pair& pair, std::vector<Moment>& moments, Findings& findings) {
+    const size_t count = std::erase_if(moments, [&](const Moment& moment) {
+        const double before = std::floor(moment.frame);
+        return before != moment.frame && !are_related(pair.timeline.pose(before), pair.timeline.pose(before + 1));
+    });
+    if (count == 0) return;
+    findings.push_back(
+        make_finding(Severity::kWarning, "between_poses",
+                     fmt::format("{} of {} between unrelated poses of {} are left out", counted(count, "sample"),
+                                 pair.names.cache, pair.names.animation),
+                     "A bone turns by over 20 degrees from one frame to the next, so the pose between is a guess.",
+                     "Export the cache at the animation's frame rate."));
+}
 
-    Clip clip{.cache_name = names.cache, .cache = open_cache(cache_file, {source.object, source.frames_per_second})};
-    require_equal_frames(motion, clip.cache->layout(), names);
-    const FrameRange frames = within(source.frames, motion.frame_count(), names.cache);
-    clip.first_frame = frames.first;
-    clip.poses.resize(frames.count());
-    progress.begin("Posing", frames.count());
-    parallel_for(frames.count(), [&](size_t frame) {
-        clip.poses[frame] = motion.pose_of(frames.first + frame);
+std::pair<Clip, Scan> open_clip(const Character& character, const ClipSource& source, Findings& findings,
+                                Progress& progress) {
+    const ClipOptions& options = source.options;
+    const PairNames names{character.name, to_text(source.animation), to_text(source.cache)};
+    const Motion motion(character, source.animation, options.take, options.frames_per_second, options.bone_namespace);
+    findings.insert(findings.end(), motion.findings().begin(), motion.findings().end());
+    Clip clip{.cache_name = names.cache,
+              .cache = open_cache(source.cache, {options.object, options.frames_per_second})};
+    within(options.frames, motion.frame_count(), names.animation);
+
+    const Pair pair{character.rig, motion.timeline(), *clip.cache, names, options};
+    Pairing pairing = find_pairing(pair, findings);
+    if (has_error(findings)) return {};
+    clip.mapping = {std::move(pairing.runs), pairing.standing.alignment};
+    clip.moments = chosen(moments_of(pairing.timing, motion.frame_count()), options);
+    leave_out_jumps(pair, clip.moments, findings);
+    if (clip.moments.empty()) {
+        throw Error("no_frames_left",
+                    fmt::format("none of the chosen frames of {} has a sample in {}", names.animation, names.cache), "",
+                    "Widen --frames, or exclude fewer.");
+    }
+    clip.poses.resize(clip.moments.size());
+    progress.begin("Posing", clip.poses.size());
+    parallel_for(clip.poses.size(), [&](size_t index) {
+        clip.poses[index] = pair.timeline.pose(clip.moments[index].frame);
         progress.advance(1);
     });
-    pair_clip(character.rig, clip, names, findings);
-    return clip;
+    Scan scan = scan_clip(pair, pairing.standing, clip, progress);
+    leave_out_broken_frames(pair, clip, scan, findings);
+    return {std::move(clip), std::move(scan)};
 }
 
 }  // namespace
 
-Dataset open_dataset(const DatasetSource& source, Progress& progress) {
-    Character character = read_character(source.rigs, source.metres_per_unit);
+CheckedDataset check_dataset(const Character& character, const DatasetSource& source, Progress& progress) {
     Findings findings = character.findings;
     std::vector<Clip> clips;
-    for (size_t index = 0; index < source.clips.size(); ++index) {
-        clips.push_back(open_clip(character, source, index, findings, progress));
-        throw_first_error(findings);
+    std::vector<Scan> scans;
+    for (const ClipSource& clip_source : source.clips) {
+        Findings found;
+        try {
+            auto [clip, scan] = open_clip(character, clip_source, found, progress);
+            clips.push_back(std::move(clip));
+            if (source.for_training) scans.push_back(std::move(scan));
+        } catch (const Error& error) {
+            found.push_back(to_finding(error));
+        }
+        findings.insert(findings.end(), found.begin(), found.end());
     }
-    return {std::move(character.rig), std::move(clips), std::move(findings)};
+    if (has_error(findings)) return {findings};
+    if (!scans.empty()) check_poses(character.rig, clips, scans, findings);
+    return {findings, Dataset(character.rig, std::move(clips), findings, character.weight_bits)};
+}
+
+Dataset open_dataset(const DatasetSource& source, Progress& progress) {
+    CheckedDataset checked = check_dataset(read_character(source.rigs, source.rig_options), source, progress);
+    throw_first_error(checked.findings);
+    return std::move(usable(checked.data));
 }
 
 }  // namespace supple

@@ -1,28 +1,29 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <utility>
-#include <vector>
+#include <optional>
 
 #include "base/progress.h"
+#include "dataset/character.h"
 #include "dataset/dataset.h"
-#include "scene/frame_range.h"
+#include "dataset/source.h"
 
 namespace supple {
 
-// The files of a dataset, and how to read them.
-struct DatasetSource {
-    std::vector<std::filesystem::path> rigs;
-    std::vector<std::pair<std::filesystem::path, std::filesystem::path>> clips;  // animation, cache
-    FrameRange frames;                                                           // of every clip
-    std::string take;                                                            // empty: each file's default
-    std::string object;                                                          // empty: all meshes of each cache
-    double metres_per_unit = 0;                                                  // of the rig; 0: the file's
-    double frames_per_second = 0;                                                // 0: the files'
+struct CheckedDataset {
+    Findings findings;            // of all clips, with whatever stopped one as an error
+    std::optional<Dataset> data;  // unless there is an error
 };
 
-// Reads the rig and the poses, and pairs each cache with them. Throws Error for files that do not belong together.
+// Pairs each cache with the character and its animation, repairs what is certain, and checks every frame.
+CheckedDataset check_dataset(const Character& character, const DatasetSource& source, Progress& progress);
+
+// For after the errors have been dealt with.
+inline Dataset& usable(std::optional<Dataset>& data) {
+    if (!data) throw std::logic_error("A dataset that failed its check is used");
+    return *data;
+}
+
+// As check_dataset, with the character read from the source. Throws the first error.
 Dataset open_dataset(const DatasetSource& source, Progress& progress);
 
 }  // namespace supple

@@ -1,12 +1,19 @@
 #pragma once
 
-#include "dataset/dataset.h"
-#include "dataset/match.h"
+#include "dataset/placement.h"
+#include "dataset/timing.h"
 
 namespace supple {
 
-// Fills in a clip's mapping: matches the cache's meshes to the rig's, aligns units and axes, and checks the result.
-// Meshes that cannot be matched, and frames that cannot be read, are an Error. A bad fit is an error in `findings`.
-void pair_clip(const Rig& rig, Clip& clip, const PairNames& names, Findings& findings);
+// All that must be undone for a cache to line up with its rig and animation.
+struct Pairing {
+    std::vector<VertexRun> runs;
+    Timing timing;
+    Standing standing;
+};
+
+// Finds meshes, vertex order, timing, units, axes and place from a few frames, says what it found, and checks the
+// result. What cannot be found is an Error. A bad fit is an error in `findings`.
+Pairing find_pairing(const Pair& pair, Findings& findings);
 
 }  // namespace supple

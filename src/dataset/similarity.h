@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+#include <cstdint>
+#include <span>
 
 #include "scene/math.h"
 
@@ -14,9 +15,13 @@ struct Similarity {
 
     glm::dvec3 operator()(const glm::dvec3& point) const { return scale * (rotation * point) + offset; }
     double degrees() const;
+    Matrix matrix() const;
 };
 
-// The least-squares fit from one set of points to the other, for rotations well short of a half turn.
-Similarity fit_similarity(const std::vector<glm::dvec3>& from, const std::vector<glm::dvec3>& to);
+enum class Freedom : uint8_t { kMove, kMoveAndTurn, kMoveTurnAndScale };
+
+// The fit from one set of points to the other that suits the points which agree best. Those that deform lose their
+// say, so it is exact where part of a character follows its skin exactly.
+Similarity fit_similarity(std::span<const glm::dvec3> from, std::span<const glm::dvec3> to, Freedom freedom);
 
 }  // namespace supple

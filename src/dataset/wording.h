@@ -16,6 +16,9 @@ inline std::string list_some(const std::vector<std::string>& items) {
     return shown == items.size() ? text : text + " and " + std::to_string(items.size() - shown) + " more";
 }
 
+// Rising frames as --exclude-frames takes them, such as "3,10:19".
+std::string list_frames(const std::vector<size_t>& frames);
+
 inline std::string millimetres(double mm) {
     return mm < 100 ? fmt::format("{:.3g} mm", mm) : fmt::format("{:.0f} mm", mm);
 }

@@ -9,6 +9,7 @@
 #include "dataset/wording.h"
 #include "formats/cache_file.h"
 #include "formats/scene_file.h"
+#include "measure/trained_rig.h"
 #include "scene/skinning.h"
 
 namespace supple {
@@ -39,7 +40,7 @@ std::optional<CacheMapping> map_by_another_take(const Character& character, cons
             try {
                 const Motion motion(character, file, take.name, request.frames_per_second);
                 if (motion.frame_count() != cache.layout().frame_count) continue;
-                return map_like(character, motion, cache, request.like, findings);
+                return map_like(character, motion, cache, request.like, findings, request.like_overrides);
             } catch (const Error&) {
                 continue;  // the caller reports why the chosen take does not fit
             }
@@ -72,14 +73,10 @@ std::vector<std::string> keep_mapped_tracks(std::vector<Track>& tracks, std::vec
 
 // The rig's faces on the cache's vertices.
 Faces mapped_faces(const Rig& rig, const CacheMapping& mapping) {
-    std::vector<uint32_t> places(rig.rest.size());
-    for (const VertexRun& run : mapping.runs) {
-        for (size_t step = 0; step < run.count; ++step) {
-            places[run.rig_vertex + step] = static_cast<uint32_t>(run.cache_vertex + step);
-        }
-    }
+    const std::vector<uint32_t> places = cache_points(mapping.runs, rig.rest.size());
     Faces faces;
     for (const Mesh& mesh : rig.meshes) {
+        if (mesh.vertex_count == 0 || places[mesh.first_vertex] == kNoPoint) continue;
         faces.sizes.insert(faces.sizes.end(), mesh.faces.sizes.begin(), mesh.faces.sizes.end());
         for (const uint32_t corner : mesh.faces.corners) faces.corners.push_back(places[mesh.first_vertex + corner]);
     }
@@ -90,8 +87,9 @@ Faces mapped_faces(const Rig& rig, const CacheMapping& mapping) {
 }  // namespace
 
 Bake::Bake(const BakeRequest& request)
-    : character_(read_character(request.rigs, request.metres_per_unit)),
-      motion_(character_, request.animation, request.take, request.frames_per_second),
+    : character_(request.model.empty() ? read_character(request.rigs, request.rig_options)
+                                       : read_character_for(request.model, request.rigs, request.rig_options)),
+      motion_(character_, request.animation, request.take, request.frames_per_second, request.bone_namespace),
       findings_(character_.findings) {
     findings_.insert(findings_.end(), motion_.findings().begin(), motion_.findings().end());
     if (!request.model.empty()) {
@@ -132,7 +130,7 @@ void Bake::lay_out_like(const BakeRequest& request) {
     const std::unique_ptr<Cache> cache = open_cache(request.like, {request.like_object, request.frames_per_second});
     std::optional<CacheMapping> mapping;
     try {
-        mapping = map_like(character_, motion_, *cache, request.like, findings_);
+        mapping = map_like(character_, motion_, *cache, request.like, findings_, request.like_overrides);
     } catch (const Error&) {
         mapping = map_by_another_take(character_, *cache, request, findings_);
         if (!mapping) throw;
@@ -144,6 +142,9 @@ void Bake::lay_out_like(const BakeRequest& request) {
         findings_.push_back({"tracks_not_baked", Severity::kWarning,
                              fmt::format("meshes of {} that the rig lacks are left out: {}", to_text(request.like),
                                          list_some(dropped))});
+    }
+    for (Finding& finding : findings_) {
+        if (finding.code == "meshes_without_track") finding.message += "\n  They are left out of the bake.";
     }
     for (Track& track : tracks) track.skips_frames = false;
     if (tracks.size() == 1 && tracks[0].faces.sizes.empty()) tracks[0].faces = mapped_faces(character_.rig, *mapping);

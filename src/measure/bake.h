@@ -12,14 +12,16 @@ namespace supple {
 struct BakeRequest {
     std::filesystem::path model;  // empty: the rig's own deformation
     std::vector<std::filesystem::path> rigs;
-    double metres_per_unit = 0;  // 0: the rig file's
+    RigOptions rig_options;
     std::filesystem::path animation;
     std::string take;              // empty: the default take
     double frames_per_second = 0;  // 0: the animation file's
+    std::optional<std::string> bone_namespace;
     FrameRange frames;
     std::optional<double> seconds;  // one frame, at this time of the file's own clock, instead of `frames`
     std::filesystem::path like;     // a cache whose units, axes and vertex order to use; empty: the rig's
     std::string like_object;        // empty: all of that cache
+    CacheOverrides like_overrides;
 };
 
 // A character's deformed vertices in world space, computed as they are read. Throws Error.

@@ -97,6 +97,12 @@ supple_pose view_of(const Pose& pose) {
                               SUPPLE_MATRIX_COLUMNS_3X4, pose.curves);
 }
 
+runtime::Model load_model(const std::filesystem::path& file) {
+    runtime::Model model;
+    check_loaded(model.load(bytes_of(read_model_file(file))), to_text(file));
+    return model;
+}
+
 Player::Player(const std::filesystem::path& file, const Rig& rig) : Player(read_model_file(file), to_text(file), rig) {}
 
 Player::Player(std::string_view bytes, std::string name, const Rig& rig)
@@ -115,13 +121,9 @@ Player::Player(std::string_view bytes, std::string name, const Rig& rig)
     to_model_ = alignment_between(rig.space, {trained.metres_per_unit, static_cast<Axis>(trained.right),
                                               static_cast<Axis>(trained.up), static_cast<Axis>(trained.front)});
     if (to_model_ == Alignment{}) return;
-    // The model cannot tell a rig exported in other units from one whose units were restated for training.
-    const bool rescaled = to_model_.scale != 1;
-    findings_.push_back(make_finding(
-        rescaled ? Severity::kWarning : Severity::kInfo, "model_space",
-        fmt::format("{} was trained in other units or axes: the rig's (x, y, z) is read as {}", name_,
-                    to_text(to_model_)),
-        "", rescaled ? "If it was trained on this very file with --units, pass the same --units here." : ""));
+    findings_.push_back({"model_space", Severity::kInfo,
+                         fmt::format("{} was trained in other units or axes: the rig's (x, y, z) is read as {}", name_,
+                                     to_text(to_model_))});
 }
 
 void Player::match_meshes() {

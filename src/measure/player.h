@@ -50,6 +50,9 @@ private:
     Findings findings_;
 };
 
+// Throws Error.
+runtime::Model load_model(const std::filesystem::path& file);
+
 // The runtime's view of a pose, which must outlive it.
 supple_pose view_of(const Pose& pose);
 

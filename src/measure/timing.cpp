@@ -7,7 +7,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <random>
 
-#include "dataset/samples.h"
+#include "dataset/statistics.h"
 #include "measure/padded_skin.h"
 
 namespace supple {

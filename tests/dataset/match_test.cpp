@@ -15,12 +15,18 @@ using ::testing::StartsWith;
 
 struct Match : ::testing::Test {
     Findings findings;
+    ClipOptions options;
 
-    // A body of 100 vertices and two eyes of 10.
+    // A body of 100 vertices and two eyes of 10, whose shapes tell nothing.
     std::vector<VertexRun> match(const std::vector<Track>& tracks) {
-        const Rig rig{.meshes = {{"Body.001", 0, 100}, {"eyeL", 100, 10}, {"eyeR", 110, 10}},
-                      .rest = std::vector<Point>(120)};
-        return match_tracks(rig, tracks, {"rig.fbx", "anim.fbx", "sim.abc"}, findings);
+        Rig rig{.meshes = {{"Body.001", 0, 100}, {"eyeL", 100, 10}, {"eyeR", 110, 10}}};
+        for (int vertex = 0; vertex < 120; ++vertex) rig.rest.emplace_back(vertex);
+        const MemoryCache cache({}, tracks);
+        const Tracked tracked = match_tracks(
+            {rig, {}, cache, {"rig.fbx", "anim.fbx", "sim.abc"}, options},
+            [](const Mesh&, size_t, size_t) { return 0.1; }, findings);
+        if (tracked.other_counts) throw Error(*tracked.other_counts);
+        return tracked.runs;
     }
     std::string refusal(const std::vector<Track>& tracks) {
         return error_of([&] { match(tracks); });
@@ -29,9 +35,11 @@ struct Match : ::testing::Test {
 
 TEST_F(Match, TakesALoneTrackAsAllMeshesInOrder) { EXPECT_THAT(match({{"", 120}}), ElementsAre(VertexRun{0, 0, 120})); }
 
-TEST_F(Match, GoesByNameThroughNamespacesCaseAndShapeSuffixes) {
+TEST_F(Match, GoesByNameThroughNamespacesCasePrefixesAndShapeSuffixes) {
+    const auto expected = ElementsAre(VertexRun{0, 10, 100}, VertexRun{100, 110, 10}, VertexRun{110, 0, 10});
     EXPECT_THAT(match({{"/hero/ns:EyeRShape", 10}, {"/Body_001/Cube", 100}, {"/eyeL/eyeLShapeDeformed", 10}}),
-                ElementsAre(VertexRun{0, 10, 100}, VertexRun{100, 110, 10}, VertexRun{110, 0, 10}));
+                expected);
+    EXPECT_THAT(match({{"/geo_eyeR", 10}, {"/SK_Body_001", 100}, {"/geo_eyeL_sim", 10}}), expected);
     EXPECT_TRUE(findings.empty());
 }
 
@@ -43,10 +51,22 @@ TEST_F(Match, FallsBackOnVertexCountsAndSkipsExtraTracks) {
     EXPECT_THAT(findings[1].message, HasSubstr("/floor"));
 }
 
-TEST_F(Match, RefusesToGuessBetweenTracksOfOneSize) {
-    EXPECT_THAT(refusal({{"/a", 100}, {"/b", 10}, {"/c", 10}}), StartsWith("ambiguous_tracks"));
+TEST_F(Match, FindsSomeMeshesMergedAndWarnsOfThoseWithoutATrack) {
+    EXPECT_THAT(match({{"/eyes", 20}, {"/Body_001", 100}}), ElementsAre(VertexRun{0, 20, 100}, VertexRun{100, 0, 20}));
+    EXPECT_TRUE(findings.empty());
+    EXPECT_THAT(match({{"", 100}}), ElementsAre(VertexRun{0, 0, 100}));
+    EXPECT_EQ(findings.back().code, "meshes_without_track");
+}
+
+TEST_F(Match, RefusesToGuessBetweenTracksOfOneSizeUnlessTold) {
+    const std::vector<Track> tracks = {{"/a", 100}, {"/b", 10}, {"/c", 10}};
+    EXPECT_THAT(refusal(tracks), StartsWith("ambiguous_tracks"));
     EXPECT_THAT(refusal({{"/a", 100}, {"/eyeR", 10}, {"/one/eyeL", 10}, {"/two/eyeL", 10}}),
                 StartsWith("ambiguous_tracks"));
+    options.cache.tracks = {{"eyeL", "c"}, {"eyeR", ""}};
+    EXPECT_THAT(match(tracks), ElementsAre(VertexRun{0, 0, 100}, VertexRun{100, 110, 10}));
+    options.cache.tracks = {{"eyeL", "d"}};
+    EXPECT_THAT(refusal(tracks), StartsWith("no_such_track"));
 }
 
 TEST_F(Match, RefusesOtherVertexCountsWithBoth) {

@@ -60,8 +60,8 @@ struct OpenDataset : ::testing::Test {
 
 TEST_F(OpenDataset, PairsTheChosenFramesOfEveryClip) {
     write_frames(folder / "plain.pc2", frames, {});
-    source.clips.emplace_back(rig, folder / "plain.pc2");
-    source.frames = {5, 9};
+    source.clips.push_back({rig, folder / "plain.pc2"});
+    for (ClipSource& clip : source.clips) clip.options.frames = {5, 9};
     const Dataset data = open(source);
     ASSERT_EQ(data.frame_count(), 10U);
     std::vector<Point> points(400);
@@ -74,17 +74,15 @@ TEST_F(OpenDataset, PairsTheChosenFramesOfEveryClip) {
 }
 
 TEST_F(OpenDataset, RestatesUnitsWithoutMovingVertices) {
-    source.metres_per_unit = 0.001;
+    source.rig_options.metres_per_unit = 0.001;
     const Dataset data = open(source);
     EXPECT_EQ(data.rig().space.metres_per_unit, 0.001);
     EXPECT_LT(furthest(data.rig().rest, scene.rig.rest), 1e-4F);
     EXPECT_THAT(data.findings().at(0).message, HasSubstr("in decimetres and the rig in millimetres"));
 }
 
-TEST_F(OpenDataset, RefusesOtherFrameCountsEvenWithinARange) {
-    frames.pop_back();
-    write_frames(cache, frames);
-    source.frames = {0, 3};
+TEST_F(OpenDataset, RefusesOtherFrameCountsThatNoOffsetExplains) {
+    write_frames(cache, bulge_tube(scene.rig, poses_of(tube_scene(19, 2))));
     EXPECT_THAT(refusal(), AllOf(StartsWith("frame_count_mismatch"), HasSubstr("tube.pc2 has 19 frames"),
                                  HasSubstr("tube.fbx has 20")));
 }

@@ -1,6 +1,7 @@
 #include "measure/bake.h"
 
 #include "cli/dataset_options.h"
+#include "cli/project.h"
 #include "cli/written_cache.h"
 #include "formats/cache_file.h"
 #include "formats/copy_cache.h"
@@ -12,9 +13,10 @@ class BakeCommand final : public Command {
 public:
     void declare(Options& options) override {
         options.input("MODEL", "", request_.model, "The .supple file to play; without one, the rig's own deformation");
-        declare_rig_options(options, request_.rigs, request_.metres_per_unit);
+        project_.declare_rig(options, "MODEL");
         options.input("--anim", "ANIM", request_.animation, "The animation; it may be the rig's own file").required();
         options.text("--take", "NAME", request_.take, "The take of the animation file");
+        declare_namespace_option(options, request_.bone_namespace);
         options
             .value("--time", "SECONDS", request_.seconds, parse_seconds, "One frame, at this time of the file's clock")
             .excludes("--frames");
@@ -22,11 +24,19 @@ public:
         options.frames_per_second(request_.frames_per_second);
         options.input("--like", "CACHE", request_.like, "Write in this cache's units, axes and vertex order");
         options.text("--object", "PATH", request_.like_object, "Only this mesh or group of the --like cache");
+        declare_layout_options(options, request_.like_overrides);
         options.output("-o,--output", "OUT", output_, "The .abc, .pc2 or .obj file to write").required();
     }
 
     Json run(Console& console) override {
         if (request_.like.empty() && !request_.like_object.empty()) throw UsageError("--object needs --like");
+        const CacheOverrides& given = request_.like_overrides;
+        if (request_.like.empty() && (given.metres_per_unit > 0 || given.axes || !given.tracks.empty() ||
+                                      given.vertex_order != Repair::kIfNeeded)) {
+            throw UsageError("--cache-units, --cache-axes, --track and --vertex-order need --like");
+        }
+        request_.rigs = project_.rigs();
+        request_.rig_options = project_.rig_options();
         output_format(output_);  // refuses a wrong extension before the slow part
         const Bake bake(request_);
         const Json findings = report_findings(bake.findings(), console);
@@ -37,6 +47,7 @@ public:
     }
 
 private:
+    Project project_;
     BakeRequest request_;
     std::filesystem::path output_;
 };

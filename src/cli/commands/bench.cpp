@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "cli/dataset_options.h"
-#include "dataset/character.h"
+#include "cli/project.h"
 #include "measure/timing.h"
+#include "measure/trained_rig.h"
 
 namespace supple::cli {
 namespace {
@@ -21,16 +22,17 @@ class Bench final : public Command {
 public:
     void declare(Options& options) override {
         options.input("MODEL", "", model_, "The .supple file to time").required();
-        declare_rig_options(options, rigs_, metres_per_unit_);
+        project_.declare_rig(options, "MODEL");
         options.input("--anim", "ANIM", animation_, "The poses to play; without it, random ones");
         options.text("--take", "NAME", take_, "The take of the animation file");
+        declare_namespace_option(options, bone_namespace_);
         options.frames_per_second(frames_per_second_);
         options.value("--instances", "N", instances_, parse_instances, "Characters a frame, each in another pose");
     }
 
     Json run(Console& console) override {
         if (animation_.empty() && !take_.empty()) throw UsageError("--take needs --anim");
-        const Character character = read_character(rigs_, metres_per_unit_);
+        const Character character = read_character_for(model_, project_.rigs(), project_.rig_options());
         const Player player(model_, character.rig);
         Findings findings = character.findings;
         findings.insert(findings.end(), player.findings().begin(), player.findings().end());
@@ -62,7 +64,7 @@ public:
 private:
     std::vector<Pose> choose_poses(const Character& character, Findings& findings) const {
         if (animation_.empty()) return plausible_poses(character.rig, kPoses);
-        const Motion motion(character, animation_, take_, frames_per_second_);
+        const Motion motion(character, animation_, take_, frames_per_second_, bone_namespace_);
         findings.insert(findings.end(), motion.findings().begin(), motion.findings().end());
         std::vector<Pose> poses(std::min(motion.frame_count(), kPoses));
         for (size_t index = 0; index < poses.size(); ++index) {
@@ -72,9 +74,10 @@ private:
     }
 
     std::filesystem::path model_, animation_;
-    Paths rigs_;
+    Project project_;
+    std::optional<std::string> bone_namespace_;
     std::string take_;
-    double metres_per_unit_ = 0, frames_per_second_ = 0;
+    double frames_per_second_ = 0;
     size_t instances_ = 1;
 };
 

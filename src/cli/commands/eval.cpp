@@ -2,7 +2,10 @@
 
 #include "cli/dataset_options.h"
 #include "cli/measure_report.h"
+#include "cli/project.h"
+#include "dataset/open_dataset.h"
 #include "measure/model_parts.h"
+#include "measure/trained_rig.h"
 
 namespace supple::cli {
 namespace {
@@ -11,17 +14,19 @@ class Eval final : public Command {
 public:
     void declare(Options& options) override {
         options.input("MODEL", "", model_, "The .supple file to score").required();
-        declare_dataset_options(options, source_);
+        project_.declare_rig(options, "MODEL");
+        project_.declare_clips(options, Project::Clips::kEvaluation);
         options.flag("--seams", seams_,
                      "Also compare the error in normals at the model's inner borders with that beside them");
     }
 
     Json run(Console& console) override {
-        const Dataset data = open_dataset(source_, console);
-        const Player player(model_, data.rig());
-        Findings findings = data.findings();
-        findings.insert(findings.end(), player.findings().begin(), player.findings().end());
-        const Json reported = report_findings(findings, console);
+        const Character character = read_character_for(model_, project_.rigs(), project_.rig_options());
+        const Player player(model_, character.rig);
+        CheckedDataset checked = check_dataset(character, project_.evaluation(), console);
+        checked.findings.insert(checked.findings.end(), player.findings().begin(), player.findings().end());
+        const Json reported = report_findings(checked.findings, console);
+        const Dataset& data = usable(checked.data);
 
         const Deformer model = [&](const Pose& pose, std::span<Point> out) { player.deform(pose, out); };
         const std::vector<ErrorFigures> errors = measure_errors(data, {skinning_alone(data.rig()), model}, console);
@@ -46,7 +51,7 @@ private:
     }
 
     std::filesystem::path model_;
-    DatasetSource source_;
+    Project project_;
     bool seams_ = false;
 };
 

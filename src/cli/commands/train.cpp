@@ -1,5 +1,11 @@
+#include <fmt/core.h>
+
+#include "cli/checked_project.h"
 #include "cli/dataset_options.h"
+#include "cli/measure_report.h"
 #include "cli/training.h"
+#include "dataset/open_dataset.h"
+#include "measure/model_errors.h"
 
 namespace supple::cli {
 namespace {
@@ -7,7 +13,9 @@ namespace {
 class Train final : public Command {
 public:
     void declare(Options& options) override {
-        declare_dataset_options(options, source_);
+        project_.declare_rig(options, "--output");
+        project_.declare_clips(options, Project::Clips::kTraining);
+        project_.use_train_table();
         options.output("-o,--output", "MODEL", output_, "The .supple file to write").required();
         options.value("--max-size", "SIZE", options_.max_bytes, parse_bytes,
                       "The largest file, such as 1MB or 300kB; by default 75 bytes a vertex, and at least 400kB");
@@ -15,11 +23,27 @@ public:
     }
 
     Json run(Console& console) override {
-        return train_and_report(open_dataset(source_, console), options_, output_, console);
+        CheckedProject checked =
+            check_project(read_character(project_.rigs(), project_.rig_options()), project_, console);
+        // Before the long part, so that the user can stop it.
+        report_findings(checked.findings, console);
+        Json result = train_and_report(usable(checked.training), options_, output_, console);
+        if (checked.evaluation) result.set("evaluation", evaluate(*checked.evaluation, console));
+        return result;
     }
 
 private:
-    DatasetSource source_;
+    Json evaluate(const Dataset& data, Console& console) const {
+        const SkinningAndModel errors = measure_model(data, Player(output_, data.rig()), console);
+        console.print(fmt::format("\nOn the {} frames of the evaluation clips:", data.frame_count()));
+        console.print(error_table(errors.skinning, errors.model));
+        return Json::object({{"frames", data.frame_count()},
+                             {"model", to_json(errors.model)},
+                             {"skinning", to_json(errors.skinning)},
+                             {"findings", report_findings(data.findings(), console)}});
+    }
+
+    Project project_;
     TrainOptions options_;
     std::filesystem::path output_;
 };

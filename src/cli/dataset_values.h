@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/values.h"
+#include "dataset/source.h"
+
+// More parsers like those of values.h, for what is said about rigs and caches.
+namespace supple::cli {
+
+// "7", or "7,10:19,500:".
+std::vector<FrameRange> parse_frame_list(std::string_view text);
+// "2" or "-1.5".
+double parse_frame_offset(std::string_view text);
+// "x,z,-y".
+std::array<Axis, 3> parse_axes(std::string_view text);
+// "none", or a move, then optionally degrees about x, y and z, then optionally a scale: "0,90,0" or "0,0,0,0,30,0,1.1".
+Matrix parse_transform(std::string_view text);
+// "MESH=TRACK" or "MESH=none".
+std::pair<std::string, std::string> parse_track(std::string_view text);
+SkinningMethod parse_skinning(std::string_view text);
+Repair parse_root_motion(std::string_view text);
+Repair parse_vertex_order(std::string_view text);
+uint32_t parse_influences(std::string_view text);
+uint32_t parse_weight_bits(std::string_view text);
+
+}  // namespace supple::cli

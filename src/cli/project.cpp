@@ -1,0 +1,126 @@
+#include "cli/project.h"
+
+#include <fmt/core.h>
+
+#include "cli/dataset_options.h"
+#include "cli/project_file.h"
+#include "scene/names.h"
+
+namespace supple::cli {
+namespace {
+
+void supply(const ProjectFile& project, const Setting& setting, Options& options, const std::string& option) {
+    if (!options.has(option)) {
+        throw project.error(setting.line, fmt::format("{} is no key of this part of the file", quote(setting.key)),
+                            "Keys are spelled as options are. Those of the whole project go above the first table.");
+    }
+    try {
+        options.supply(option, setting.values, project.path.parent_path());
+    } catch (const UsageError& error) {
+        throw project.error(setting.line, fmt::format("{} cannot be {}", setting.key, quote_list(setting.values)),
+                            error.what());
+    }
+}
+
+// The command line comes first, then the clip's own table, then the top of the file.
+std::vector<ClipSource> read_clips(const ProjectFile& project, const std::vector<Section>& sections,
+                                   const ClipOptions& shared, Options& command) {
+    std::vector<ClipSource> clips;
+    for (const Section& section : sections) {
+        ClipSource clip{.options = shared};
+        Options options;
+        options.input("--animation", "", clip.animation, "");
+        options.input("--cache", "", clip.cache, "");
+        declare_clip_options(options, clip.options);
+        for (const Setting& setting : section.settings) {
+            const std::string option = setting.option == "--anim" ? "--animation" : setting.option;
+            if (!options.has(option) || !command.was_typed(option)) supply(project, setting, options, option);
+        }
+        if (clip.animation.empty() || clip.cache.empty()) {
+            throw project.error(section.line, "the clip lacks its animation or its cache",
+                                R"(Add animation = "FILE" and cache = "FILE".)");
+        }
+        command.protect(clip.animation);
+        command.protect(clip.cache);
+        clips.push_back(std::move(clip));
+    }
+    return clips;
+}
+
+// The options that describe the data, bound to values that nothing reads.
+struct DataKeys {
+    Paths rigs;
+    RigOptions rig;
+    ClipOptions clip;
+    std::filesystem::path model;
+    Options of_rig, of_clip;
+
+    DataKeys() {
+        of_rig.input("--model", "", model, "");
+        declare_rig_options(of_rig, rigs, rig);
+        declare_clip_options(of_clip, clip);
+    }
+};
+
+void read_train_table(const ProjectFile& project, Options& command) {
+    const DataKeys keys;
+    for (const Setting& setting : project.train.settings) {
+        // Set here, these would differ between train and eval.
+        const std::string& option = setting.option;
+        const bool is_misplaced = (keys.of_rig.has(option) && option != "--model") || keys.of_clip.has(option) ||
+                                  option.ends_with("clip") || option == "--project" || option == "--json" ||
+                                  option == "--help";
+        supply(project, setting, command, is_misplaced ? "" : option);
+    }
+}
+
+void read_top(const ProjectFile& project, Options& command, const std::string& model_option, bool has_clips) {
+    // Every command checks every key, whether it uses it or not.
+    DataKeys keys;
+    for (const Setting& setting : project.top.settings) {
+        const bool is_of_rig = keys.of_rig.has(setting.option);
+        supply(project, setting, is_of_rig ? keys.of_rig : keys.of_clip, setting.option);
+        const std::string option = setting.option == "--model" ? model_option : setting.option;
+        if (!option.empty() && (has_clips || is_of_rig)) supply(project, setting, command, option);
+    }
+}
+
+}  // namespace
+
+void Project::declare_rig(Options& options, const std::string& model_option) {
+    options.input("--project", "FILE", file_, "A supple.toml that supplies the options left out");
+    declare_rig_options(options, rigs_, rig_options_);
+    options.on_parsed([this, &options, model_option] { complete(options, model_option); });
+}
+
+void Project::declare_clips(Options& options, Clips role) {
+    role_ = role;
+    options.input_pairs("--clip", "ANIM CACHE", given_clips_, "An animation and its cache").required();
+    if (role == Clips::kTraining)
+        options.input_pairs("--eval-clip", "ANIM CACHE", given_eval_clips_, "A clip to score on, and not to train on");
+    declare_clip_options(options, clip_options_);
+}
+
+void Project::complete(Options& options, const std::string& model_option) {
+    if (!file_.empty()) {
+        const ProjectFile project = read_project_file(file_);
+        read_top(project, options, model_option, role_.has_value());
+        if (uses_train_table_) read_train_table(project, options);
+        clips_ = read_clips(project, project.clips, clip_options_, options);
+        eval_clips_ = read_clips(project, project.eval_clips, clip_options_, options);
+    }
+    const auto replace = [&](std::vector<ClipSource>& clips, const Pairs& given) {
+        if (!given.empty()) clips.clear();
+        for (const auto& [animation, cache] : given) clips.push_back({animation, cache, clip_options_});
+    };
+    const bool evaluates = role_ == Clips::kEvaluation;
+    replace(evaluates ? eval_clips_ : clips_, given_clips_);
+    replace(eval_clips_, given_eval_clips_);
+    if (evaluates && eval_clips_.empty()) eval_clips_ = clips_;
+    if (!clips_.empty() || (evaluates && !eval_clips_.empty())) options.mark_supplied("--clip");
+}
+
+DatasetSource Project::training() const { return {rigs_, clips_, rig_options_}; }
+DatasetSource Project::evaluation() const { return {rigs_, eval_clips_, rig_options_, false}; }
+
+}  // namespace supple::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cli/options.h"
+#include "dataset/source.h"
+
+namespace supple::cli {
+
+// What a command reads, from its options and from the project file that fills in those left out.
+class Project {
+public:
+    // --project, and the options of the rig. `model_option` is the one that the file's `model` stands for, if any.
+    void declare_rig(Options& options, const std::string& model_option);
+
+    enum class Clips : uint8_t { kTraining, kEvaluation };
+    // --clip and the options of clips; for training, --eval-clip too.
+    void declare_clips(Options& options, Clips role);
+    // The file's [train] table then sets the command's other options.
+    void use_train_table() { uses_train_table_ = true; }
+
+    const Paths& rigs() const { return rigs_; }
+    const RigOptions& rig_options() const { return rig_options_; }
+    DatasetSource training() const;
+    // If no clips were set aside, it has none; or the others, for a command that only evaluates.
+    DatasetSource evaluation() const;
+
+private:
+    using Pairs = std::vector<std::pair<std::filesystem::path, std::filesystem::path>>;
+
+    void complete(Options& options, const std::string& model_option);
+
+    std::filesystem::path file_;
+    Paths rigs_;
+    RigOptions rig_options_;
+    ClipOptions clip_options_;
+    std::optional<Clips> role_;
+    bool uses_train_table_ = false;
+    Pairs given_clips_, given_eval_clips_;
+    std::vector<ClipSource> clips_, eval_clips_;
+};
+
+}  // namespace supple::cli

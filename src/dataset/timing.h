@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "dataset/finding.h"
+#include "dataset/pair.h"
+
+namespace supple {
+
+// When a cache's samples fall: sample s shows frame places[s] - offset of the animation.
+struct Timing {
+    std::shared_ptr<const std::vector<double>> places;  // rising from 0
+    double offset = 0;
+
+    bool operator==(const Timing&) const = default;
+};
+
+// What the counts, the clocks and the options suggest, the most likely first.
+std::vector<Timing> plain_timings(const Pair& pair);
+
+// The samples that fall within the animation. Where nearly every frame has its own, sub-frame samples are left out.
+std::vector<Moment> moments_of(const Timing& timing, size_t frame_count);
+// Those that the options choose.
+std::vector<Moment> chosen(std::vector<Moment> moments, const ClipOptions& options);
+// Those to judge a timing by: the chosen ones on whole frames, where there are enough.
+std::vector<Moment> telling_moments(const Pair& pair, const Timing& timing);
+
+// Says what is not one sample for each frame.
+void report_timing(const Pair& pair, const Timing& timing, Findings& findings);
+Error frame_count_mismatch(const Pair& pair);
+
+}  // namespace supple
