@@ -20,6 +20,7 @@ foreach(layer base scene formats runtime dataset measure learn author cli)
 endforeach()
 
 target_link_libraries(test_runtime PRIVATE supple_learn supple_measure)
+target_link_libraries(test_dataset PRIVATE supple_learn supple_measure)
 target_link_libraries(test_learn PRIVATE supple_measure)
 add_dependencies(test_cli animate cook)
 target_compile_definitions(test_cli PRIVATE SUPPLE_EXAMPLES_DIR="$<TARGET_FILE_DIR:animate>")

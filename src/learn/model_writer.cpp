@@ -117,6 +117,11 @@ void ModelWriter::add_patch(std::span<const uint32_t> vertices, uint32_t region,
     patch_matrices_.push_back({read, {weights.begin(), weights.end()}, {vertices.begin(), vertices.end()}});
 }
 
+void ModelWriter::add_copied_vertex(uint32_t vertex, uint32_t original) {
+    patch_of_[vertex] = size_of(file_.patches);
+    file_.copies.push_back({original});
+}
+
 void ModelWriter::place(const Matrix& matrix, format::Product& product, Sections& file) {
     product.first_span = size_of(file.spans);
     for (const format::Span& span : matrix.read) {

@@ -22,9 +22,13 @@ public:
     format::Span add_copy(const std::vector<format::Span>& read);
     format::Span add_layer(format::LayerKind kind, const std::vector<format::Span>& read,
                            std::span<const int8_t> weights, std::span<const float> constants);
-    // Every vertex belongs to one patch. `vertices` rise.
+    // Every vertex belongs to one patch, or is a copy. `vertices` rise.
     void add_patch(std::span<const uint32_t> vertices, uint32_t region, const std::vector<format::Span>& read,
                    std::span<const int8_t> weights, float scale);
+
+    // In rising order, after all patches.
+    void add_copied_vertex(uint32_t vertex, uint32_t original);
+    void set_weight_bits(uint32_t bits) { file_.info[0].weight_bits = static_cast<uint8_t>(bits); }
 
     std::string finish() const;
 
@@ -41,6 +45,7 @@ private:
         std::vector<format::Layer> layers;
         std::vector<format::Patch> patches;
         std::vector<uint8_t> vertex_runs;
+        std::vector<format::Copy> copies;
         std::vector<float> constants;
         std::vector<int8_t> weights;
     };

@@ -15,6 +15,11 @@ ModelParts model_parts(const Player& player) {
             parts.regions[rig_vertices[*vertex]] = model.file.patches[patch].region;
         }
     }
+    for (const format::Copy& copy : model.file.copies) {
+        const uint32_t split = rig_vertices[*vertex++];
+        parts.patches[split] = parts.patches[rig_vertices[copy.original]];
+        parts.regions[split] = parts.regions[rig_vertices[copy.original]];
+    }
     return parts;
 }
 

@@ -93,6 +93,9 @@ inline void sum_shapes(const supple_model& model, const Scratch& scratch, float 
         scatter<3>(scratch.rows + 3 * open, vertices + open, count - open, deltas, step);
         vertices += count;
     }
+    for (const format::Copy& copy : model.file.copies) {
+        std::memcpy(deltas + *vertices++ * step, deltas + copy.original * step, 3 * sizeof(float));
+    }
 }
 
 }  // namespace supple::runtime::HWY_NAMESPACE

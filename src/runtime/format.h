@@ -39,6 +39,7 @@ enum class Tag : uint32_t {
     kLayers = tag("LAYR"),
     kPatches = tag("PTCH"),
     kVertexRuns = tag("RUNS"),
+    kCopies = tag("COPY"),
     kConstants = tag("CNST"),
     kWeights = tag("WGHT"),
 };
@@ -154,6 +155,12 @@ struct Patch {
     Product product;
     float scale;
     uint32_t region;  // patches of one region are driven by the same network, apart from fading at its edge
+};
+
+// A vertex split off an earlier one at a seam is in no patch, and takes that one's delta. The runs list such vertices
+// under the number after the last patch; there is one record for each, in order.
+struct Copy {
+    uint32_t original;
 };
 
 static_assert(sizeof(Header) == 32 && sizeof(Section) == 24 && sizeof(Info) == 32 && sizeof(Bone) == 8 &&

@@ -30,10 +30,18 @@ bool list_patch_vertices(supple_model& model, uint32_t* fronts, uint32_t* backs)
         model.open_counts[patch] = 0;
     }
     uint32_t vertex = 0;
+    uint32_t copies = 0;
     for (auto runs = model.file.vertex_runs; !runs.empty();) {
         uint32_t patch = 0;
         uint32_t length = 0;
         if (!take_number(runs, patch) || !take_number(runs, length)) return false;
+        if (patch == patches.size() && length > 0) {
+            for (; length > 0; --length) {
+                if (copies == model.file.copies.size() || model.file.copies[copies].original >= vertex) return false;
+                model.patch_vertices[total + copies++] = vertex++;
+            }
+            continue;
+        }
         if (patch >= patches.size() || length == 0 || length > backs[patch] - fronts[patch]) return false;
         auto following = runs;
         uint32_t next_patch = 0;
@@ -43,7 +51,7 @@ bool list_patch_vertices(supple_model& model, uint32_t* fronts, uint32_t* backs)
         if (!ends_open) model.patch_vertices[--backs[patch]] = vertex++;
         model.open_counts[patch] += open;
     }
-    return vertex == total;
+    return vertex == supple_vertex_count(&model);
 }
 
 supple_status index_vertices(supple_model& model) {

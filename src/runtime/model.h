@@ -11,6 +11,7 @@ struct supple_model {
     std::byte* copy = nullptr;  // of the file, unless it is used in place
     supple::runtime::Sections file;
     supple::runtime::Extents extents;
-    uint32_t* patch_vertices = nullptr;  // the vertices of each patch in turn, in the order of its rows
-    uint32_t* open_counts = nullptr;     // for each patch; see format::Patch
+    uint32_t* patch_vertices =
+        nullptr;                      // the vertices of each patch in turn, in the order of its rows; then the copies
+    uint32_t* open_counts = nullptr;  // for each patch; see format::Patch
 };

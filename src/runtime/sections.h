@@ -21,6 +21,7 @@ struct Sections {
     std::span<const format::Layer> layers;
     std::span<const format::Patch> patches;
     std::span<const uint8_t> vertex_runs;
+    std::span<const format::Copy> copies;
     std::span<const float> constants;
     std::span<const int8_t> weights;
 };
@@ -40,6 +41,7 @@ void for_each_section(AnySections& sections, Visit visit) {
     visit(Tag::kLayers, sections.layers);
     visit(Tag::kPatches, sections.patches);
     visit(Tag::kVertexRuns, sections.vertex_runs);
+    visit(Tag::kCopies, sections.copies);
     visit(Tag::kConstants, sections.constants);
     visit(Tag::kWeights, sections.weights);
 }

@@ -121,7 +121,7 @@ supple_status validate(const Sections& sections, Extents& extents) {
     extents = {.values = static_cast<uint32_t>(1 + sections.inputs.size())};
     ProgramChecker checker(sections, extents);
     const auto is_accepted = [&](const auto& step) { return checker.accepts(step); };
-    uint64_t rows = 0;
+    uint64_t rows = uint64_t{3} * sections.copies.size();
     for (const format::Patch& patch : sections.patches) rows += patch.product.rows;
     const bool sound = all_of(sections.constants, is_moderate) && all_of(sections.layers, is_accepted) &&
                        all_of(sections.patches, is_accepted) && rows == uint64_t{3} * sections.info[0].vertex_count;

@@ -88,9 +88,11 @@ TEST(Holdout, DealsEveryFrameOnceAndKeepsTheRestFrameForTraining) {
 
 TEST(Patches, CoverEveryVertexOnceEvenIfAllCoincide) {
     Rig rig = make_tube(100);
+    std::vector<uint32_t> originals(rig.rest.size());
+    std::iota(originals.begin(), originals.end(), 0);
     for (int round = 0; round < 2; ++round) {
         std::vector<int> uses(rig.rest.size());
-        for (const std::vector<uint32_t>& patch : split_into_patches(rig, describe_surface(rig))) {
+        for (const std::vector<uint32_t>& patch : split_into_patches(rig, describe_surface(rig, originals))) {
             EXPECT_LT(patch.size(), 300);
             for (const uint32_t vertex : patch) ++uses[vertex];
         }

@@ -115,7 +115,7 @@ TEST(Load, RefusesOrSafelyPlaysDamageBehindASoundChecksum) {
 }
 
 TEST(Load, TellsANewerFileFromADamagedOne) {
-    const std::string bytes = RandomModel(4).bytes();
+    const std::string bytes = read_file(source_folder() / "tests/runtime/stored/version1.supple");
     EXPECT_EQ(status_of(edited<format::Header>(bytes, 0, [](auto&) {})), SUPPLE_OK);
     EXPECT_EQ(status_of(edited<format::Header>(bytes, 0, [](auto& header) { ++header.version; })),
               SUPPLE_ERROR_TOO_NEW);
@@ -127,6 +127,7 @@ TEST(Load, TellsANewerFileFromADamagedOne) {
               SUPPLE_ERROR_TOO_NEW);
 
     // The padding after the table has room for one more entry.
+    ASSERT_GE(section_of(bytes, "INFO"), entry_of(bytes, "WGHT") + 2 * sizeof(format::Section));
     const std::string longer = edited<format::Header>(bytes, 0, [](auto& header) { ++header.section_count; });
     const auto with_unknown_section = [&](uint32_t flags) {
         return edited<format::Section>(longer, entry_of(bytes, "WGHT") + sizeof(format::Section), [&](auto& section) {
@@ -176,7 +177,7 @@ TEST(Load, UsesTheCallersAllocatorAndNeverWhileEvaluating) {
     }
 }
 
-// The files were written once, from RandomModel(7) and its second pose, and must never be made again.
+// The files were written once, and must never be made again: a model, then a pose and its deltas.
 TEST(Load, PlaysAStoredFileOfVersionOneAsItAlwaysDid) {
     const std::string stored = read_file(source_folder() / "tests/runtime/stored/version1.floats");
     Pose pose = {std::vector<SkinningMatrix>(3), {0}};

@@ -102,14 +102,20 @@ RandomModel::RandomModel(uint32_t seed) : rig_(make_tube(6)) {
     }
     // A tiny patch, one with no shapes, and two large ones.
     std::vector<std::vector<uint32_t>> groups(4);
-    for (uint32_t vertex = 0; vertex < rig_.rest.size(); ++vertex)
-        groups[vertex % 40 == 7 ? 0 : 1 + random.below(3)].push_back(vertex);
+    for (uint32_t vertex = 0; vertex < rig_.rest.size(); ++vertex) {
+        if (vertex > 7 && vertex % 40 != 7 && random.below(6) == 0) {
+            copies_.emplace_back(vertex, random.below(vertex));
+        } else {
+            groups[vertex % 40 == 7 ? 0 : 1 + random.below(3)].push_back(vertex);
+        }
+    }
     for (size_t patch = 0; patch < groups.size(); ++patch) {
         Step step = random_step(3 * groups[patch].size(), patch == 1 ? 0 : 1 + random.below(3));
         step.vertices = groups[patch];
         writer.add_patch(step.vertices, 0, step.read, step.weights, kPatchScale);
         patches_.push_back(std::move(step));
     }
+    for (const auto& [vertex, original] : copies_) writer.add_copied_vertex(vertex, original);
     bytes_ = writer.finish();
 }
 
@@ -154,6 +160,7 @@ std::vector<Point> RandomModel::plain_deltas(const Pose& pose) const {
         for (size_t i = 0; i < patch.vertices.size(); ++i)
             deltas[patch.vertices[i]] = Point(sums[3 * i], sums[3 * i + 1], sums[3 * i + 2]) * kPatchScale;
     }
+    for (const auto& [vertex, original] : copies_) deltas[vertex] = deltas[original];
     return deltas;
 }
 

@@ -36,6 +36,7 @@ private:
     std::vector<format::Source> sources_;
     std::vector<format::Input> inputs_;
     std::vector<Step> layers_, patches_;
+    std::vector<std::pair<uint32_t, uint32_t>> copies_;
     std::string bytes_;
 };
 

@@ -85,6 +85,10 @@ std::string pack(const Rig& rig, const Examples& examples, const ShippedModel& m
         writer.add_patch(vertices, region_of[index], {weights}, weights_of({patch.shapes.levels.transpose()}),
                          patch.scale * examples.unit);
     }
+    for (uint32_t vertex = 0; vertex < examples.surface.originals.size(); ++vertex) {
+        if (examples.surface.is_copy(vertex)) writer.add_copied_vertex(vertex, examples.surface.originals[vertex]);
+    }
+    writer.set_weight_bits(examples.weight_bits);
     return writer.finish();
 }
 

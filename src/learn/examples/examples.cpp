@@ -24,7 +24,8 @@ Examples extract_examples(const Dataset& data, uint64_t seed, Progress& progress
     examples.unit = diagonal(rig.rest) / 1000;
     examples.holdout = hold_out(data.frame_count(), rest_frame, seed);
     examples.rest_is_exact = rest_frame && has_no_deltas(data, *rest_frame, kRestTolerance * examples.unit);
-    examples.surface = describe_surface(rig);
+    examples.surface = describe_surface(rig, data.shared_vertices());
+    examples.weight_bits = data.weight_bits();
     examples.controls = find_controls(rig, data.poses(), examples.holdout);
 
     const Patches patches = split_into_patches(rig, examples.surface);

@@ -14,10 +14,11 @@ struct Examples {
     Holdout holdout;
     // The data has the rest pose, and no deltas in it. Then the model has none there either.
     bool rest_is_exact = false;
+    uint32_t weight_bits = 0;
     Surface surface;
     std::vector<Control> controls;
     std::vector<Subspace> patches;
-    std::vector<uint32_t> patch_of;  // for each vertex
+    std::vector<uint32_t> patch_of;  // for each vertex but the copies
 
     Index training_count() const { return holdout.training_count(); }
     Column importance() const {

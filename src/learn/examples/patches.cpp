@@ -86,8 +86,11 @@ Patches split_into_patches(const Rig& rig, const Surface& surface) {
     const Table features = describe_vertices(rig);
     std::vector<uint32_t> patch_of(rig.rest.size());
     uint32_t patch_count = 0;
-    Patches pending(1, std::vector<uint32_t>(rig.rest.size()));
-    std::iota(pending[0].begin(), pending[0].end(), 0);
+    std::vector<uint32_t> welded;
+    for (uint32_t vertex = 0; vertex < rig.rest.size(); ++vertex) {
+        if (!surface.is_copy(vertex)) welded.push_back(vertex);
+    }
+    Patches pending = {welded};
     while (!pending.empty()) {
         std::vector<uint32_t> vertices = std::move(pending.back());
         pending.pop_back();
@@ -103,7 +106,7 @@ Patches split_into_patches(const Rig& rig, const Surface& surface) {
     straighten_borders(surface, patch_of);
 
     Patches patches(patch_count);
-    for (uint32_t vertex = 0; vertex < patch_of.size(); ++vertex) patches[patch_of[vertex]].push_back(vertex);
+    for (const uint32_t vertex : welded) patches[patch_of[vertex]].push_back(vertex);
     std::erase_if(patches, [](const auto& vertices) { return vertices.empty(); });
     return patches;
 }

@@ -7,7 +7,7 @@
 
 namespace supple::learn {
 
-// Each patch's vertices, in rising order.
+// Each patch's vertices, in rising order. Copies are in none.
 using Patches = std::vector<std::vector<uint32_t>>;
 
 // Cuts the meshes into small pieces that are near in position and skin weights, and so move in few ways.

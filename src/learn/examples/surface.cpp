@@ -9,14 +9,14 @@
 namespace supple::learn {
 namespace {
 
-std::vector<std::vector<uint32_t>> find_neighbours(const Rig& rig) {
+std::vector<std::vector<uint32_t>> find_neighbours(const Rig& rig, const std::vector<uint32_t>& originals) {
     std::vector<std::vector<uint32_t>> neighbours(rig.rest.size());
     for (const Mesh& mesh : rig.meshes) {
         const uint32_t* corners = mesh.faces.corners.data();
         for (const uint32_t size : mesh.faces.sizes) {
             for (uint32_t corner = 0; corner < size; ++corner) {
-                const uint32_t a = mesh.first_vertex + corners[corner];
-                const uint32_t b = mesh.first_vertex + corners[(corner + 1) % size];
+                const uint32_t a = originals[mesh.first_vertex + corners[corner]];
+                const uint32_t b = originals[mesh.first_vertex + corners[(corner + 1) % size]];
                 if (a == b) continue;
                 neighbours[a].push_back(b);
                 neighbours[b].push_back(a);
@@ -33,21 +33,27 @@ std::vector<std::vector<uint32_t>> find_neighbours(const Rig& rig) {
 
 }  // namespace
 
-Surface describe_surface(const Rig& rig) {
+Surface describe_surface(const Rig& rig, const std::vector<uint32_t>& originals) {
     const size_t count = rig.rest.size();
     const float size = diagonal(rig.rest);
-    Surface surface{find_neighbours(rig), std::vector<Point>(count, Point(0)), std::vector<float>(count)};
+    Surface surface{originals, find_neighbours(rig, originals), std::vector<Point>(count, Point(0)),
+                    std::vector<float>(count)};
     for (const auto& [a, b, c] : triangles(rig)) {
         const Point normal = glm::cross((rig.rest[b] - rig.rest[a]) / size, (rig.rest[c] - rig.rest[a]) / size);
-        for (const uint32_t vertex : {a, b, c}) {
+        for (const uint32_t vertex : {originals[a], originals[b], originals[c]}) {
             surface.normals[vertex] += normal;
             surface.importance[vertex] += glm::length(normal);
         }
     }
     for (Point& normal : surface.normals) normal = glm::length(normal) > 0 ? glm::normalize(normal) : Point(0);
-    const double mean =
-        std::reduce(surface.importance.begin(), surface.importance.end(), 0.0) / static_cast<double>(count);
-    for (float& share : surface.importance) share = mean > 0 ? static_cast<float>(0.5 + 0.5 * share / mean) : 1;
+    const double area = std::accumulate(surface.importance.begin(), surface.importance.end(), 0.0);
+    double welded_count = 0;
+    for (size_t vertex = 0; vertex < count; ++vertex) welded_count += surface.is_copy(vertex) ? 0 : 1;
+    for (size_t vertex = 0; vertex < count; ++vertex) {
+        float& share = surface.importance[vertex];
+        if (!surface.is_copy(vertex))
+            share = area > 0 ? static_cast<float>(0.5 + 0.5 * share * welded_count / area) : 1;
+    }
     return surface;
 }
 
