@@ -231,7 +231,8 @@ TEST(Train, LearnsARealPairFromMayaAndHoldsUpBeyondIt) {
     SKIP_WITHOUT_SHARED_DATA();
     const auto open = [](size_t first, size_t last) {
         const std::filesystem::path rig = shared_data() / "dem-bones/Bone_All.fbx";
-        return open_dataset({{rig}, {{rig, shared_data() / "dem-bones/Bone_Anim.abc"}}, {first, last}}, silent);
+        return open_dataset({{rig}, {{rig, shared_data() / "dem-bones/Bone_Anim.abc", {.frames = {first, last}}}}},
+                            silent);
     };
     const Dataset seen = open(0, 319);
     const TrainedModel model = train(seen, {}, silent);
