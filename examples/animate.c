@@ -22,9 +22,9 @@ static void* read_file(const char* path, size_t* size) {
     FILE* file = fopen(path, "rb");
     require(file != NULL && fseek(file, 0, SEEK_END) == 0, path, "cannot open it");
     *size = (size_t)ftell(file);
-    rewind(file);
     void* bytes = malloc(*size + 1);
-    require(bytes != NULL && fread(bytes, 1, *size, file) == *size, path, "cannot read it");
+    require(bytes != NULL && fseek(file, 0, SEEK_SET) == 0 && fread(bytes, 1, *size, file) == *size, path,
+            "cannot read it");
     fclose(file);
     return bytes;
 }

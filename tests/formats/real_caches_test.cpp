@@ -60,7 +60,7 @@ void expect_frame(const fs::path& file, const std::string& object, size_t frame,
 }
 
 void expect_mesh(const alembic::Archive& archive, const alembic::PlacedMesh& mesh, const json& expected) {
-    EXPECT_EQ(mesh.path, expected["path"]);
+    EXPECT_EQ(mesh.path, expected["path"].get<std::string>());
     EXPECT_EQ(mesh.geometry->is_subdivision ? "SubD" : "PolyMesh", expected["type"]);
     EXPECT_EQ(mesh.is_instance, expected["instance"]);
     EXPECT_EQ(archive.sample_count(mesh), expected["sample_count"]);

@@ -32,7 +32,8 @@ public:
     template <class Value>
     Value take_value(size_t width = sizeof(Value)) {
         Value value{};
-        std::memcpy(&value, take(width).data(), width);
+        const std::string_view stored = take(width);
+        std::memcpy(&value, stored.data(), stored.size());
         return value;
     }
 

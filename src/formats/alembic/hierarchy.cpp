@@ -109,6 +109,7 @@ private:
 
     // A source's path may itself pass through instances.
     const Node& resolve(const Node& node, size_t depth) {
+        // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): nodes live in the tree
         if (node.instance_source.empty()) return node;
         if (const auto known = sources_.find(&node); known != sources_.end()) return *known->second;
         if (depth >= kMaxDepth) throw Damage("an instance is its own source");
