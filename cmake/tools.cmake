@@ -24,5 +24,14 @@ set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_DEFINITIONS S
 # Parsing a command line takes no time to speak of; optimising CLI11 does.
 set_source_files_properties(src/cli/options_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
+# Parsing the same library headers again is most of the time of compiling and of linting.
+set(SUPPLE_COMMON_HEADERS <algorithm> <filesystem> <functional> <map> <memory> <optional> <span> <unordered_map>
+                          <vector> <fmt/core.h> <glm/mat4x4.hpp> <glm/geometric.hpp>)
+foreach(layer scene formats dataset measure learn author cli)
+    target_precompile_headers(supple_${layer} PRIVATE ${SUPPLE_COMMON_HEADERS})
+endforeach()
+target_precompile_headers(supple_learn PRIVATE <Eigen/Core>)
+set_source_files_properties(src/cli/options_parser.cpp src/learn/numeric/kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
 add_executable(supple src/cli/main.cpp)
 target_link_libraries(supple PRIVATE supple_cli)
