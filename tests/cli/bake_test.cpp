@@ -125,7 +125,7 @@ TEST_F(BakeCommand, GivesTheFramesThatMayaMaxAndBlenderExported) {
     std::ifstream table(shared_data() / "fbx/cases.tsv");
     size_t checked = 0;
     for (std::string line; std::getline(table, line);) {
-        if (line.starts_with("fbx\t") || line.find("_6100_") != std::string::npos) continue;
+        if (line.starts_with("fbx\t")) continue;
         SCOPED_TRACE(line);
         std::istringstream row(line);
         std::array<std::string, 4> cells;

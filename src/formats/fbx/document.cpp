@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "formats/fbx/legacy.h"
 #include "scene/names.h"
 
 namespace supple::fbx {
@@ -30,7 +31,17 @@ Document::Document(std::filesystem::path path, std::string bytes)
     : path_(std::move(path)), bytes_(std::move(bytes)), is_binary_(bytes_.starts_with("Kaydara FBX Binary")) {
     Parsed parsed = is_binary_ ? parse_binary(*this) : parse_text(*this);
     version_ = parsed.version;
-    root_ = std::move(parsed.root);
+    root_ = version_ == kLegacyVersion ? upgrade_records(*this, std::move(parsed.root), upgraded_bytes_)
+                                       : std::move(parsed.root);
+}
+
+const Record& Document::section(const Record& root, std::string_view name) const {
+    const auto& sections = root.children;
+    const auto found = std::ranges::find(sections, name, &Record::name);
+    if (found == sections.end()) fail_as_truncated(fmt::format("without its {} section", name));
+    const auto second = std::ranges::find(found + 1, sections.end(), name, &Record::name);
+    if (second != sections.end()) fail(*second, "begins a second time, as if two files were joined");
+    return *found;
 }
 
 const Record& Document::child(const Record& record, std::string_view name) const {
@@ -112,9 +123,9 @@ void Document::fail_as_truncated(std::string_view where) const {
 }
 
 void Document::check_version(int64_t version) const {
-    if (version >= 7000 && version < 8000) return;
+    if (version == kLegacyVersion || (version >= 7000 && version < 8000)) return;
     throw Error("fbx_version", fmt::format("{} is FBX version {}, which Supple does not read", to_text(path_), version),
-                "It reads the versions 7000 to 7999.", "Export it again as FBX 2011 or later.");
+                "It reads the versions 6100 and 7000 to 7999.", "Export it again as FBX 2011 or later.");
 }
 
 }  // namespace supple::fbx

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 namespace supple::fbx {
 
 constexpr int kDeepestRecord = 64;
+constexpr int kLegacyVersion = 6100;
 
 struct Value {
     enum class Kind : uint8_t { kInteger, kReal, kText, kArray, kDeflatedArray, kTextArray };
@@ -36,7 +38,7 @@ struct Record {
 // Records point into the document's bytes. Every function throws Error on what is missing or malformed.
 class Document {
 public:
-    // Refuses versions other than 7.x.
+    // Gives version 6100 the records of 7.x, and refuses all others.
     Document(std::filesystem::path path, std::string bytes);
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
@@ -48,6 +50,8 @@ public:
     int version() const { return version_; }
     const Record& root() const { return root_; }
 
+    // The one child of a root that has this name.
+    const Record& section(const Record& root, std::string_view name) const;
     const Record& child(const Record& record, std::string_view name) const;
     int64_t integer(const Record& record, size_t index = 0) const;
     // Always finite.
@@ -76,6 +80,7 @@ private:
     bool is_binary_ = false;
     int version_ = 0;
     Record root_;
+    std::deque<std::string> upgraded_bytes_;
     mutable uint64_t spent_ = 0;
 };
 

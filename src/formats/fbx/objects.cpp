@@ -25,15 +25,6 @@ bool shapes_the_scene(std::string_view class_name) {
            class_name.starts_with("Animation");
 }
 
-const Record& section(const Document& document, std::string_view name) {
-    const auto& sections = document.root().children;
-    const auto found = std::ranges::find(sections, name, &Record::name);
-    if (found == sections.end()) document.fail_as_truncated(fmt::format("without its {} section", name));
-    const auto second = std::ranges::find(found + 1, sections.end(), name, &Record::name);
-    if (second != sections.end()) document.fail(*second, "begins a second time, as if two files were joined");
-    return *found;
-}
-
 }  // namespace
 
 Properties::Properties(const Document& document, const Record* owner, const Properties* defaults)
@@ -98,7 +89,8 @@ std::vector<const Object*> Object::sources_of(std::string_view class_name, std::
 }
 
 Objects::Objects(const Document& document) {
-    const Record &objects = section(document, "Objects"), &connections = section(document, "Connections");
+    const Record &objects = document.section(document.root(), "Objects"),
+                 &connections = document.section(document.root(), "Connections");
     if (const Record* definitions = document.root().find("Definitions")) {
         for (const Record& type : definitions->children)
             if (type.name == "ObjectType")

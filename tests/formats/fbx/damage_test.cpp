@@ -67,7 +67,7 @@ TEST(FbxDamage, RandomChangesToRealExportsDoToo) {
 
 TEST(FbxDamage, EachFaultIsNamed) {
     const std::array<std::array<std::string_view, 3>, 22> faults = {{
-        {"FBXVersion: 7400", "FBXVersion: 6100", "version 6100"},
+        {"FBXVersion: 7400", "FBXVersion: 6000", "version 6000"},
         {"\"OO\",1,0", "\"OO\",1,2", "form a cycle"},
         {"\"OO\",5,0", "\"OO\",5,5", "form a cycle"},
         {"\"OO\",3,0", "\"OO\",4,1", "two parents"},

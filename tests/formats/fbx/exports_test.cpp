@@ -62,13 +62,28 @@ TEST(FbxExports, MatchTheFramesOfTheProgramsThatWroteThem) {
         std::istringstream row(line);
         std::string file, take, seconds, obj;
         for (std::string* cell : {&file, &take, &seconds, &obj}) std::getline(row, *cell, '\t');
-        if (file.find("_6100_") != std::string::npos) continue;
         const auto scene = load("fbx/" + file);
         const Pose pose = Animation(scene, scene, {take}).pose_at(std::stod(seconds));
         EXPECT_LT(mismatch(deformed(scene->rig, pose), obj_points(obj)), 1e-3);
         ++checked;
     }
-    EXPECT_GE(checked, 61);
+    EXPECT_GE(checked, 92);
+}
+
+TEST(FbxExports, MoveAlikeBetweenKeysInVersions6100And7500) {
+    SKIP_WITHOUT_SHARED_DATA();
+    const auto old = load("fbx/max_transformed_skin_6100_binary.fbx");
+    const auto recent = load("fbx/max_transformed_skin_7500_binary.fbx");
+    const Animation theirs(old, old), ours(recent, recent);
+    ASSERT_EQ(theirs.frame_count(), ours.frame_count());
+    // Only the newer file weights its tangents, so the two are close and not equal.
+    for (size_t frame = 0; frame < ours.frame_count(); ++frame) {
+        const double seconds = ours.seconds_of(frame) + 0.01;
+        EXPECT_LT(testing::farthest_apart(deformed(old->rig, theirs.pose_at(seconds)),
+                                          deformed(recent->rig, ours.pose_at(seconds))),
+                  0.02)
+            << frame;
+    }
 }
 
 TEST(FbxExports, MatchInTheirStoredPose) {
@@ -116,8 +131,8 @@ TEST(FbxExports, AllGiveASoundRigOrNameTheirOldVersion) {
         const std::string name = entry.path().filename().string();
         SCOPED_TRACE(name);
         const std::string error = testing::error_of([&] { read_scene(entry.path()); });
-        if (name.find("_7") == std::string::npos) {
-            EXPECT_THAT(error, HasSubstr(name.find("_6100_") == std::string::npos ? "version 5000" : "version 6100"));
+        if (name.find("_5000_") != std::string::npos) {
+            EXPECT_THAT(error, HasSubstr("version 5000"));
             continue;
         }
         ASSERT_EQ(error, "no error");
