@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "formats/alembic/alembic.h"
 #include "formats/file_kind.h"
+#include "formats/maya/maya.h"
+#include "formats/mdd/mdd.h"
 #include "formats/obj/obj.h"
 #include "formats/pc2/pc2.h"
 
@@ -15,9 +17,13 @@ std::unique_ptr<Cache> open_cache(const std::filesystem::path& path, const Cache
     const FileKind kind = identify_file(path);
     if (kind == FileKind::kAlembic) return open_alembic(path, options);
     if (kind == FileKind::kPc2) return open_pc2(path, options);
+    if (kind == FileKind::kMdd) return open_mdd(path, options);
+    if (kind == FileKind::kObj) return open_obj(path, options);
+    if (kind == FileKind::kMayaCache || kind == FileKind::kMayaCacheDescription) return open_maya_cache(path, options);
     if (kind == FileKind::kAlembicHdf5) throw hdf5_refusal(path);
     throw Error("unknown_format", fmt::format("{} is not a cache that Supple reads", to_text(path)),
-                fmt::format("It is {}.", describe(kind)), "Give an Alembic (Ogawa) or PC2 file.");
+                fmt::format("It is {}.", describe(kind)),
+                "Give an Alembic (Ogawa), PC2, MDD or Maya cache, or one file of an OBJ sequence.");
 }
 
 Error hdf5_refusal(const std::filesystem::path& path) {

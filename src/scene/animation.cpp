@@ -40,10 +40,10 @@ size_t count_frames(const Scene& scene, const Take& take, double frames_per_seco
                 "Check the frame rate, and the range that was exported.");
 }
 
-WorldTransform converted(const WorldTransform& world, const Matching& matching) {
+WorldTransform converted(const WorldTransform& world, const Matching& matching, size_t node) {
     WorldTransform result = world;
-    result.matrix = matching.world_change * world.matrix * matching.local_change;
-    result.unscaled = glm::dmat3(matching.world_change) * world.unscaled * glm::dmat3(matching.local_change);
+    result.matrix = matching.world_change * world.matrix * matching.local_changes[node];
+    result.unscaled = glm::dmat3(matching.world_change) * world.unscaled * glm::dmat3(matching.local_changes[node]);
     return result;
 }
 
@@ -88,7 +88,7 @@ Pose Animation::pose_at(double seconds) const {
     worlds.reserve(character_->nodes.size());
     for (const Node& node : character_->nodes) {
         const int match = matching_.nodes[worlds.size()];
-        worlds.push_back(match >= 0 ? converted(animated[match], matching_)
+        worlds.push_back(match >= 0 ? converted(animated[match], matching_, worlds.size())
                                     : place(node, node.placement, node.parent < 0 ? origin : worlds[node.parent]));
     }
 

@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "scene/bare_skeleton.h"
 #include "scene/names.h"
 #include "scene/transform.h"
 
@@ -150,10 +151,10 @@ double scale_of(const Matrix& matrix) { return std::cbrt(std::abs(glm::determina
 
 // How unlike the two stored skeletons are: in where bones sit in their parents and in size, which posing rarely
 // changes, and by a little in orientation, which decides when there is nothing else.
-double disagreement(const Scene& character, const Matching& matching, const std::vector<Matrix>& ours,
-                    const std::vector<Matrix>& theirs) {
+double disagreement(const Scene& character, const Matching& matching, const Matrix& local_change,
+                    const std::vector<Matrix>& ours, const std::vector<Matrix>& theirs) {
     const auto converted = [&](size_t node) {
-        return matching.world_change * theirs[matching.nodes[node]] * matching.local_change;
+        return matching.world_change * theirs[matching.nodes[node]] * local_change;
     };
     const auto usable = [&](size_t node) {
         return matching.nodes[node] >= 0 && is_invertible(ours[node]) && is_invertible(converted(node));
@@ -186,12 +187,12 @@ void choose_local_change(const Scene& character, const Scene& animated, Matching
     double least = INFINITY;
     for (const glm::dmat3& turn : {glm::dmat3(1), axes}) {
         for (const double scale : {1.0, 1 / units, 100.0, 0.01}) {
-            matching.local_change = Matrix(turn * scale);
-            const double found = disagreement(character, matching, ours, theirs);
-            if (found < least - 1e-9) std::tie(least, best) = std::pair(found, matching.local_change);
+            const Matrix change(turn * scale);
+            const double found = disagreement(character, matching, change, ours, theirs);
+            if (found < least - 1e-9) std::tie(least, best) = std::pair(found, change);
         }
     }
-    matching.local_change = best;
+    std::ranges::fill(matching.local_changes, best);
 }
 
 // The same file read twice needs no names, which may repeat in it.
@@ -204,6 +205,7 @@ bool are_one_file(const Scene& a, const Scene& b) {
 
 Matching match_by_name(const Scene& character, const Scene& animated) {
     Matching matching;
+    matching.local_changes.resize(character.nodes.size(), Matrix(1));
     if (are_one_file(character, animated)) {
         matching.nodes.resize(character.nodes.size());
         matching.curves.resize(character.rig.curves.size());
@@ -214,6 +216,10 @@ Matching match_by_name(const Scene& character, const Scene& animated) {
     matching.nodes = match_nodes(character, animated);
     matching.curves = match_curves(character, animated);
     list_missing(character, animated, matching);
+    if (animated.is_bare_skeleton) {
+        fit_bare_skeleton(character, animated, matching);
+        return matching;
+    }
     matching.world_change = change_of_space(animated.rig.space, character.rig.space);
     choose_local_change(character, animated, matching);
     return matching;

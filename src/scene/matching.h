@@ -11,8 +11,9 @@ namespace supple {
 struct Matching {
     std::vector<int> nodes;   // for each of the character's nodes the animated one, or -1
     std::vector<int> curves;  // for each of the rig's curves the animated one, or -1
-    // A matched node's world matrix in the character's file is world_change * animated matrix * local_change.
-    Matrix world_change{1}, local_change{1};
+    // A matched node's world matrix in the character's file is world_change * animated matrix * its local change.
+    Matrix world_change{1};
+    std::vector<Matrix> local_changes;  // for each of the character's nodes
     std::vector<std::string> missing_bones, missing_curves;
 };
 

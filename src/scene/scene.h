@@ -37,6 +37,8 @@ struct Scene {
     size_t default_take = 0;
     double frames_per_second = 30;
     std::vector<Warning> warnings;
+    // The format records no units, axes or joint orientations: a rig that plays the file supplies them.
+    bool is_bare_skeleton = false;
 };
 
 }  // namespace supple

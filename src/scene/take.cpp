@@ -1,5 +1,6 @@
 #include "scene/take.h"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
@@ -7,6 +8,23 @@
 
 namespace supple {
 namespace {
+
+glm::dquat sample_quaternion(const Channel& channel, double seconds) {
+    const auto& [x, y, z] = channel.components;
+    return glm::normalize(
+        glm::dquat(value_at(channel.w, seconds), value_at(x, seconds), value_at(y, seconds), value_at(z, seconds)));
+}
+
+// Linear keys turn the shorter way, at a steady speed.
+glm::dquat quaternion_at(const Channel& channel, double seconds) {
+    if (channel.w.values.size() == 1 || !channel.w.segments.empty()) return sample_quaternion(channel, seconds);
+    const std::vector<double>& times = *channel.w.seconds;
+    const auto next = std::ranges::upper_bound(times, seconds);
+    if (next == times.begin() || next == times.end()) return sample_quaternion(channel, seconds);
+    const double from = *(next - 1), to = *next;
+    return glm::normalize(
+        glm::slerp(sample_quaternion(channel, from), sample_quaternion(channel, to), (seconds - from) / (to - from)));
+}
 
 struct LayerAtTime {
     const Layer& layer;
@@ -36,6 +54,7 @@ struct LayerAtTime {
     }
 
     glm::dvec3 blend_rotation(const glm::dvec3& below, const Channel& channel, RotationOrder order) const {
+        if (!channel.w.values.empty()) return rotation_degrees(glm::mat3_cast(quaternion_at(channel, seconds)), order);
         if (replaces() || !layer.composes_rotations) return blend(below, channel);
         const glm::dquat lower = glm::quat_cast(rotation_matrix(below, order));
         const glm::dquat upper =

@@ -18,6 +18,9 @@ struct Channel {
     Property property = Property::kTranslation;
     uint32_t target = 0;             // in Scene::nodes, or for kCurve in Scene::curves
     std::array<Keys, 3> components;  // a curve has only the first
+    // With values, the rotation is a quaternion and `components` are its x, y and z. The four have the same times and
+    // kind of interpolation, and replace the layers below.
+    Keys w;
 };
 
 struct Layer {

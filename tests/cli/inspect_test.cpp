@@ -71,9 +71,20 @@ TEST(Inspect, DescribesAModelAndRefusesItOnceAltered) {
     EXPECT_EQ(inspect(model, 1)["error"]["code"], "model_damaged");
 }
 
+TEST(Inspect, NamesTheFormatWhateverTheExtension) {
+    const TemporaryFolder folder;
+    for (const auto& [format, bytes] :
+         {std::pair("obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+          {"gltf", R"({"asset": {"version": "2.0"}})"},
+          {"bvh", "HIERARCHY\nROOT a\n{ OFFSET 0 0 0 CHANNELS 1 Xposition }\nMOTION\nFrames: 1\nFrame Time: .1\n0"}}) {
+        write_file(folder / "a.supple", bytes);
+        EXPECT_EQ(inspect(folder / "a.supple", 0)["format"], format);
+    }
+}
+
 TEST(Inspect, RefusesWhatItDoesNotKnow) {
     const TemporaryFolder folder;
-    for (const char* bytes : {"", "x", "glTF and more", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"}) {
+    for (const char* bytes : {"", "x", "#usda 1.0", "ply\nformat ascii 1.0\n"}) {
         write_file(folder / "a.supple", bytes);
         EXPECT_EQ(inspect(folder / "a.supple", 1)["error"]["code"], "unknown_format") << bytes;
     }

@@ -10,7 +10,7 @@ namespace {
 class Convert final : public Command {
 public:
     void declare(Options& options) override {
-        options.input("CACHE", "", input_, "The Alembic or PC2 file to read").required();
+        options.input("CACHE", "", input_, "The cache to read").required();
         options.output("-o,--output", "OUT", output_, "The .abc, .pc2 or .obj file to write").required();
         options.text("--object", "PATH", reading_.object, "Only this mesh or group, by path or name");
         options.frames(reading_.frames);

@@ -13,7 +13,7 @@ namespace {
 class Inspect final : public Command {
 public:
     void declare(Options& options) override {
-        options.input("FILE", "", path_, "An FBX scene, an Alembic or PC2 cache, or a .supple model").required();
+        options.input("FILE", "", path_, "A rig, an animation, a cache or a .supple model").required();
         options.frames_per_second(frames_per_second_);
     }
 
@@ -27,13 +27,14 @@ public:
 private:
     Json describe_file(Console& console) const {
         const FileKind kind = identify_file(path_);
-        if (kind == FileKind::kFbx) return describe_scene(path_, frames_per_second_, console);
+        if (is_scene(kind)) return describe_scene(path_, frames_per_second_, console);
         if (kind == FileKind::kAlembic) return describe_alembic(path_, frames_per_second_, console);
-        if (kind == FileKind::kPc2) return describe_pc2(path_, frames_per_second_, console);
+        if (is_cache(kind)) return describe_cache(path_, frames_per_second_, console);
         if (kind == FileKind::kAlembicHdf5) throw hdf5_refusal(path_);
         if (std::optional<Json> model = describe_model(path_, console)) return *model;
         throw Error("unknown_format", fmt::format("{} is not a file that Supple reads", to_text(path_)),
-                    fmt::format("It is {}.", describe(kind)), "Give an FBX, Alembic (Ogawa), PC2 or .supple file.");
+                    fmt::format("It is {}.", describe(kind)),
+                    "Give an FBX, glTF, BVH, Alembic (Ogawa), PC2, MDD, Maya cache, OBJ or .supple file.");
     }
 
     std::filesystem::path path_;

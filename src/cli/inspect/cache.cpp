@@ -5,6 +5,7 @@
 #include "cli/inspect/describe.h"
 #include "formats/alembic/timeline.h"
 #include "formats/cache_file.h"
+#include "formats/file_kind.h"
 
 namespace supple::cli {
 namespace {
@@ -53,6 +54,26 @@ Json describe_mesh(const alembic::Archive& archive, const alembic::PlacedMesh& m
                          {"topology_changes_at", change ? Json(*change) : Json()}});
 }
 
+std::string_view format_name(FileKind kind) {
+    if (kind == FileKind::kPc2) return "PC2";
+    if (kind == FileKind::kMdd) return "MDD";
+    return kind == FileKind::kObj ? "OBJ" : "Maya";
+}
+
+Json describe_tracks(const CacheLayout& layout, Console& console) {
+    Json meshes = Json::array();
+    for (const Track& track : layout.tracks) {
+        if (track.path.empty() && track.faces.sizes.empty()) continue;
+        print_fact(
+            console, "mesh",
+            fmt::format("{}: {}, {}", track.path.empty() ? "unnamed" : track.path,
+                        counted(track.vertex_count, "vertex", "vertices"), counted(track.faces.sizes.size(), "face")));
+        meshes.push(Json::object(
+            {{"path", track.path}, {"vertices", track.vertex_count}, {"faces", track.faces.sizes.size()}}));
+    }
+    return meshes;
+}
+
 }  // namespace
 
 Json describe_alembic(const std::filesystem::path& path, double frames_per_second, Console& console) {
@@ -89,13 +110,15 @@ Json describe_alembic(const std::filesystem::path& path, double frames_per_secon
     return result;
 }
 
-Json describe_pc2(const std::filesystem::path& path, double frames_per_second, Console& console) {
+Json describe_cache(const std::filesystem::path& path, double frames_per_second, Console& console) {
     const std::unique_ptr<Cache> cache = open_cache(path, {.frames_per_second = frames_per_second});
     std::vector<Point> points(cache->layout().vertex_count());
     cache->read(0, points);
-    console.print(fmt::format("{}: PC2", to_text(path)));
-    Json result = Json::object({{"kind", "cache"}, {"format", "pc2"}, {"vertices", points.size()}});
+    const std::string_view format = format_name(identify_file(path));
+    console.print(fmt::format("{}: {}", to_text(path), format));
+    Json result = Json::object({{"kind", "cache"}, {"format", lower_case(format)}, {"vertices", points.size()}});
     describe_frames(cache->layout(), result, console);
+    result.set("meshes", describe_tracks(cache->layout(), console));
     print_fact(console, "vertices", std::to_string(points.size()));
     describe_bounds(bounds_of(points), "at the first frame", result, console);
     return result;

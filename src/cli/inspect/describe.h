@@ -14,7 +14,8 @@ namespace supple::cli {
 // A rate of 0 stands for the file's.
 Json describe_scene(const std::filesystem::path& path, double frames_per_second, Console& console);
 Json describe_alembic(const std::filesystem::path& path, double frames_per_second, Console& console);
-Json describe_pc2(const std::filesystem::path& path, double frames_per_second, Console& console);
+// Any other cache.
+Json describe_cache(const std::filesystem::path& path, double frames_per_second, Console& console);
 // Nothing if the file is not a model.
 std::optional<Json> describe_model(const std::filesystem::path& path, Console& console);
 

@@ -73,9 +73,10 @@ Json describe_scene(const std::filesystem::path& path, double frames_per_second,
     const double rate = frames_per_second > 0 ? frames_per_second : scene.frames_per_second;
     const Rig& rig = scene.rig;
     console.print(fmt::format("{}: {}", to_text(path), scene.format));
+    const std::string format = lower_case(scene.format.substr(0, scene.format.find(' ')));
     Json result =
-        Json::object({{"kind", "scene"}, {"format", "fbx"}, {"version", scene.format}, {"vertices", rig.rest.size()}});
-    describe_space(rig.space, result, console);
+        Json::object({{"kind", "scene"}, {"format", format}, {"version", scene.format}, {"vertices", rig.rest.size()}});
+    if (!scene.is_bare_skeleton) describe_space(rig.space, result, console);
     describe_bounds(bounds_of(rig.rest), "at the bind pose", result, console);
     result.set("meshes", describe_meshes(rig, console));
     describe_skin(rig.skin, result, console);

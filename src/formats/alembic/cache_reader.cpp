@@ -8,50 +8,18 @@
 #include "base/text.h"
 #include "formats/alembic/alembic.h"
 #include "formats/alembic/timeline.h"
+#include "formats/tracks.h"
 
 namespace supple {
 namespace alembic {
 namespace {
 
-std::string list_paths(std::span<const std::string> paths) {
-    constexpr size_t kShown = 5;
-    std::string text;
-    for (size_t index = 0; index < std::min(paths.size(), kShown); ++index) {
-        text += fmt::format("{}{}", index > 0 ? ", " : "", printable(paths[index]));
-    }
-    return paths.size() > kShown ? fmt::format("{} and {} more", text, paths.size() - kShown) : text;
-}
-
-// The meshes at or below `object`: a whole path or, if it is no such thing, the end of exactly one object's path.
-std::vector<PlacedMesh> select_meshes(const Archive& archive, std::string object) {
-    // Maya shows the same path with bars.
-    if (object.find('/') == std::string::npos) std::ranges::replace(object, '|', '/');
-    const bool absolute = object.empty() || object.starts_with('/');
-    std::string wanted = absolute ? object : "/" + object;
-    if (!wanted.ends_with('/')) wanted += '/';
-
-    std::map<std::string, std::vector<PlacedMesh>> matches;
+std::vector<PlacedMesh> select_meshes(const Archive& archive, const std::string& object) {
     std::vector<std::string> paths;
-    for (const PlacedMesh& mesh : archive.meshes()) {
-        const size_t at = (mesh.path + "/").find(wanted);
-        if (at == 0 || (at != std::string::npos && !absolute)) {
-            matches[mesh.path.substr(0, at + wanted.size() - 1)].push_back(mesh);
-        }
-        paths.push_back(mesh.path);
-    }
-    if (const auto whole = matches.find(wanted.substr(0, wanted.size() - 1)); whole != matches.end())
-        return whole->second;
-    if (matches.size() == 1) return matches.begin()->second;
-
-    const std::string file = to_text(archive.path());
-    if (matches.empty()) {
-        throw Error("object_not_found", fmt::format("{} has no mesh at or below {}", file, printable(object)),
-                    fmt::format("Its meshes are {}.", list_paths(paths)), "Give --object one of those.");
-    }
-    paths.clear();
-    for (const auto& match : matches) paths.push_back(match.first);
-    throw Error("object_ambiguous", fmt::format("{} has several objects called {}", file, printable(object)),
-                fmt::format("They are {}.", list_paths(paths)), "Give --object the whole path.");
+    for (const PlacedMesh& mesh : archive.meshes()) paths.push_back(mesh.path);
+    std::vector<PlacedMesh> meshes;
+    for (const size_t index : select_paths(archive.path(), paths, object)) meshes.push_back(archive.meshes()[index]);
+    return meshes;
 }
 
 class AlembicCache final : public Cache {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <stdexcept>
 
 #include "formats/fbx/conventions.h"
 #include "formats/fbx/object_writer.h"
@@ -101,6 +102,7 @@ Id write_curve_node(ObjectWriter& writer, const Take& take, std::string_view nam
 }
 
 void write_channel(ObjectWriter& writer, const Take& take, const Channel& channel, Id layer) {
+    if (!channel.w.values.empty()) throw std::logic_error("FBX has no keys for quaternions");
     const auto index = static_cast<size_t>(channel.property);
     const auto& [x, y, z] = channel.components;
     const auto attach = [&](Id curve_node, Id target) {

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "formats/tracks.h"
 
 namespace supple {
 namespace fs = std::filesystem;
@@ -101,10 +102,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Cache> open_pc2(const fs::path& path, const CacheOptions& options) {
-    if (!options.object.empty()) {
-        throw Error("object_not_found", fmt::format("{} has no object {}", to_text(path), options.object),
-                    "A PC2 file is one list of vertices, without names.", "Leave out --object.");
-    }
+    refuse_object(path, "A PC2", options.object);
     return std::make_unique<Pc2Cache>(path, options);
 }
 

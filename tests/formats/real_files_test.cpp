@@ -3,12 +3,16 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/alembic/archive.h"
+#include "formats/scene_file.h"
+#include "scene/animation.h"
 #include "scene/bounds.h"
 #include "support/caches.h"
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/points.h"
 
-// Other programs' caches, against values that the reference Alembic library and numpy computed from them.
+// Other programs' caches and glTF files, against values that the Alembic library, numpy and three.js computed from
+// them.
 namespace supple::testing {
 namespace {
 
@@ -18,12 +22,13 @@ using ::testing::HasSubstr;
 
 json read_json(const fs::path& path) { return json::parse(read_file(path)); }
 
-void expect_points(const std::vector<Point>& points, const json& expected) {
+// The tolerance is by default that of single precision.
+void expect_points(std::span<const Point> points, const json& expected, double tolerance = 0) {
     if (points.empty()) return;
     const Bounds bounds = bounds_of(points);
     glm::dvec3 sum(0);
     for (const Point& point : points) sum += point;
-    const double tolerance = 1e-6 * (glm::length(bounds.low) + glm::length(bounds.high));
+    if (tolerance == 0) tolerance = 1e-6 * (glm::length(bounds.low) + glm::length(bounds.high));
     const std::map<std::string, glm::dvec3> found{{"bbox_min", bounds.low},
                                                   {"bbox_max", bounds.high},
                                                   {"centroid", sum / static_cast<double>(points.size())},
@@ -143,6 +148,87 @@ TEST(RealCaches, EveryPc2GivesItsValues) {
         EXPECT_EQ(cache->layout().frame_numbers[0], expected["start_frame"]);
         for (const json& sample : expected["samples"]) expect_points(read_frame(*cache, sample["index"]), sample);
     }
+}
+
+TEST(RealCaches, EveryMddGivesItsValues) {
+    SKIP_WITHOUT_SHARED_DATA();
+    for (const std::string name : {"cloth.mdd", "blender3_rigged_figure.mdd"}) {
+        const json expected = read_json(shared_data() / "caches" / (name + ".expected.json"));
+        const auto cache = open_cache(shared_data() / "caches" / name);
+        EXPECT_EQ(cache->layout().vertex_count(), expected["points"]);
+        EXPECT_EQ(cache->layout().frame_count, expected["frames"]);
+        EXPECT_EQ(cache->layout().frames_per_second, 24);
+        EXPECT_NEAR(cache->layout().seconds.back(), expected["last_time"], 1e-6);
+        for (const json& sample : expected["samples"]) expect_points(read_frame(*cache, sample["index"]), sample);
+    }
+}
+
+TEST(RealCaches, MaxsObjFramesAreOneSequence) {
+    SKIP_WITHOUT_SHARED_DATA();
+    const auto cache = open_cache(shared_data() / "caches/max_box_frame_48.obj");
+    EXPECT_EQ(cache->layout().frame_numbers, (std::vector<double>{44, 48}));
+    EXPECT_EQ(cache->layout().tracks.at(0).path, "/Box001");
+    EXPECT_EQ(read_frame(*cache, 0), read_obj_points(shared_data() / "caches/max_box_frame_44.obj"));
+}
+
+TEST(RealCaches, MayasCachesHoldItsFramesWithoutTheirObjectsTransforms) {
+    SKIP_WITHOUT_SHARED_DATA();
+    const fs::path folder = shared_data() / "maya-cache";
+    for (const std::string cube : {"1", "2"}) {
+        const CacheOptions shape{.object = "pCubeShape" + cube};
+        const auto all = read_frames(folder / "sine_mxsf_regular/cache.mcx", shape);
+        const auto odd = read_frames(folder / "sine_mcmf_undersample/cacheFrame7.mc", shape);
+        ASSERT_EQ(all.size(), 30);
+        ASSERT_EQ(odd.size(), 15);
+        for (size_t frame = 0; frame < odd.size(); ++frame) EXPECT_EQ(odd[frame], all[2 * frame]);
+
+        auto exported = read_frames(folder / "maya_cache_sine_12.obj", {.object = "pCube" + cube});
+        const Point translation = exported[0][0] - all[11][0];
+        for (std::vector<Point>& points : exported)
+            for (Point& point : points) point -= translation;
+        EXPECT_LT(farthest_apart(exported.at(0), all[11]), 1e-5);
+        EXPECT_LT(farthest_apart(exported.at(1), all[17]), 1e-5);
+    }
+}
+
+void expect_gltf_pose(const Scene& scene, const Pose& pose, const json& primitives, double share) {
+    const std::vector<Point> points = deformed(scene.rig, pose);
+    const Bounds bounds = bounds_of(points);
+    std::span<const Point> rest = points;
+    for (const json& primitive : primitives) {
+        const size_t count = primitive["vertices"];
+        ASSERT_LE(count, rest.size());
+        expect_points(rest.first(count), primitive, share * glm::distance(bounds.low, bounds.high));
+        rest = rest.subspan(count);
+    }
+    EXPECT_TRUE(rest.empty());
+}
+
+TEST(RealGltf, EveryFileGivesTheValuesOfThreeJs) {
+    SKIP_WITHOUT_SHARED_DATA();
+    size_t checked = 0;
+    for (const auto& entry : fs::directory_iterator(shared_data() / "gltf")) {
+        const fs::path& file = entry.path();
+        if (file.extension() != ".glb" && file.extension() != ".gltf") continue;
+        SCOPED_TRACE(file);
+        const json expected = read_json(fs::path(file).replace_extension(".expected.json"));
+        // Its rotation keys are not of unit length, and three.js leaves them so.
+        const double share = file.stem() == "SimpleSkin" ? 2.2e-4 : 1e-6;
+        const auto scene = std::make_shared<const Scene>(read_scene(file));
+        expect_gltf_pose(*scene, stored_pose(*scene), expected["rest"], share);
+        ASSERT_EQ(scene->takes.size(), expected["clips"].size());
+        for (const json& clip : expected["clips"]) {
+            const Take& take = scene->takes[clip["index"]];
+            EXPECT_NEAR(take.stop_seconds, clip["duration"], 1e-5);
+            const Animation animation(scene, scene, {take.name});
+            for (const json& sample : clip["samples"])
+                expect_gltf_pose(*scene, animation.pose_at(sample["time"]), sample["meshes"], share);
+        }
+        ++checked;
+    }
+    EXPECT_GE(checked, 13);
+    EXPECT_THAT(error_of([] { read_scene(shared_data() / "gltf/draco/RiggedSimple.gltf"); }),
+                HasSubstr("KHR_draco_mesh_compression"));
 }
 
 }  // namespace
