@@ -110,7 +110,7 @@ struct Verdicts {
     void find_out_of_step() {
         for (size_t frame = 0, first = 0, sure = 0; frame <= faults.size(); ++frame) {
             const double nearness = frame < faults.size() ? neighbour_ratio(frame) : 1;
-            sure += nearness < 0.15 ? 1 : 0;
+            sure += nearness < (is_fitted ? 0.3 : 0.15) ? 1 : 0;
             if (nearness < 0.7) continue;
             const bool is_at_an_end = first == 0 || frame == faults.size();
             if (sure >= (is_at_an_end ? 1 : kShortestSlip))
@@ -122,7 +122,10 @@ struct Verdicts {
 
     void find_exploded() {
         for (size_t frame = 0; frame < faults.size(); ++frame) {
-            const bool is_far = gaps[frame] > std::max(0.25 * scan.radius, 8 * usual_gap);
+            // A cape may swing as far, but takes several frames to get there.
+            const bool has_swung = frame > 0 && faults[frame - 1] == Fault::kNone && gaps[frame] < 2 * scan.radius &&
+                                   gaps[frame] < gaps[frame - 1] + 0.15 * scan.radius;
+            const bool is_far = !has_swung && gaps[frame] > std::max(0.25 * scan.radius, 8 * usual_gap);
             const bool has_spikes = !(scan.frames[frame].overshoot <= 3 * scan.radius + 3 * usual_overshoot);
             if (faults[frame] == Fault::kNone && (is_far || has_spikes)) faults[frame] = Fault::kExploded;
         }

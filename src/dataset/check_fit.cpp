@@ -146,9 +146,11 @@ std::optional<Finding> check_rig_is_skinned(const Evidence& e) {
     const size_t count = e.samples.vertex_count();
     const double travel = mean(lengths(movement(e.samples.cached, count)));
     if (travel < 0.1 * e.radius || mean(lengths(movement(e.samples.skinned, count))) > 1e-6 * e.radius) return {};
+    const bool has_skeleton = e.rig.bones.size() > e.rig.meshes.size();
+    if (has_skeleton && !e.samples.poses_differ) return {};
     return make_finding(
         Severity::kError, "rig_not_skinned",
-        fmt::format("the bones that {} moves carry no vertex of {}", e.names.animation, e.names.rig),
+        fmt::format("no bone that {} moves carries a vertex of {}", e.names.animation, e.names.rig),
         fmt::format("The rig's vertices stay still, while the cache's stray {} on average.", e.mm(travel)),
         "Export the rig again, with its skin weights.");
 }
@@ -210,7 +212,7 @@ std::optional<Finding> check_distance(const Evidence& e) {
 
 std::optional<Finding> check_fit(const Pair& pair, const Samples& samples, const Alignment& alignment) {
     const Evidence evidence{pair.rig, samples, pair.names, alignment, pair.options.cache};
-    for (const Check check : {check_axes, check_fixed_transform, check_animation_moves, check_rig_is_skinned,
+    for (const Check check : {check_axes, check_fixed_transform, check_rig_is_skinned, check_animation_moves,
                               check_same_animation, check_root_motion, check_distance}) {
         if (auto finding = check(evidence)) return finding;
     }

@@ -82,7 +82,8 @@ class Scanner {
 public:
     Scanner(const Pair& pair, const Standing& standing, const Clip& clip, std::vector<uint32_t> tracked,
             std::vector<uint32_t> untracked)
-        : standing_(standing),
+        : rig_(pair.rig),
+          standing_(standing),
           clip_(clip),
           tracked_(std::move(tracked)),
           untracked_(std::move(untracked)),
@@ -110,8 +111,13 @@ public:
         probe.cached = probes_.picked(points);
         const Matrix placement = place(moment, points);
         const double scale = glm::length(placement[0]);
-        probe.overshoot = scale * std::sqrt(furthest_squared(points, probe.cached[0])) -
-                          std::sqrt(furthest_squared(probe.skinned, probe.skinned[0]));
+        const double reach = scale * std::sqrt(furthest_squared(points, probe.cached[0]));
+        probe.overshoot = reach - std::sqrt(furthest_squared(probe.skinned, probe.skinned[0]));
+        // The probes may have missed a small mesh that the rig itself throws far.
+        if (probe.overshoot > reach / 3) {
+            deform(rig_, clip_.poses[moment], {}, points);
+            probe.overshoot = reach - std::sqrt(furthest_squared(points, probe.skinned[0]));
+        }
         for (Point& point : probe.cached) point = placement * glm::dvec4(point, 1);
         return SkinningMatrix(glm::mat4(placement));
     }
@@ -126,6 +132,7 @@ private:
                fixed_;
     }
 
+    const Rig& rig_;
     const Standing& standing_;
     const Clip& clip_;
     std::vector<uint32_t> tracked_, untracked_;

@@ -19,6 +19,18 @@ TEST(Faults, ACleanPairGetsNoFinding) {
         EXPECT_EQ(to_lines(TubeExport(seed % 2 == 0, seed).check(folder).findings), "");
 }
 
+TEST(Faults, ASwingThatBuildsUpIsNoExplosion) {
+    const TemporaryFolder folder;
+    TubeExport files(true);
+    for (size_t frame = 45; frame < 60; ++frame) {
+        for (size_t vertex = 100; vertex < 400; ++vertex) {
+            files.frames[frame][vertex].x += static_cast<float>((frame - 44) * (vertex - 100)) / 100;
+        }
+    }
+    CheckedDataset checked = files.check(folder);
+    EXPECT_EQ(usable(checked.data).frame_count(), 60U) << to_lines(checked.findings);
+}
+
 TEST(Faults, EachAloneIsRepairedOrGetsItsCode) {
     const TemporaryFolder folder;
     std::mt19937 random(1);

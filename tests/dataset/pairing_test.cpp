@@ -136,6 +136,13 @@ TEST(Pairing, RefusesAnAnimationThatMovesNothing) {
     EXPECT_THAT(files.refusal(), AllOf(StartsWith("animation_still"), HasSubstr("--take")));
 }
 
+TEST(Pairing, RefusesARigThatLostItsWeights) {
+    Files files;
+    for (Pose& pose : files.poses) pose.skinning[0] = SkinningMatrix(1);
+    for (Influence& influence : files.rig.skin.influences) influence.bone = 0;
+    EXPECT_THAT(files.refusal(), StartsWith("rig_not_skinned"));
+}
+
 TEST(Pairing, RefusesShuffledVerticesOfAnotherAnimation) {
     Files files;
     for (std::vector<Point>& frame : files.frames) std::shuffle(frame.begin(), frame.end(), std::mt19937(3));
