@@ -15,8 +15,8 @@ namespace {
 struct Header {
     static constexpr size_t kBytes = 8;
 
-    explicit Header(const char* bytes)
-        : frame_count(from_big_endian<uint32_t>(bytes)), vertex_count(from_big_endian<uint32_t>(bytes + 4)) {}
+    explicit Header(std::span<const char> bytes)
+        : frame_count(from_big_endian<uint32_t>(&bytes[0])), vertex_count(from_big_endian<uint32_t>(&bytes[4])) {}
 
     bool is_in_range() const {
         return frame_count > 0 && frame_count <= kMaxCacheFrames && vertex_count > 0 && vertex_count <= INT32_MAX;
@@ -33,7 +33,7 @@ struct Header {
 };
 
 Header read_header(const InputFile& file) {
-    const Header header(file.read_at<std::array<char, Header::kBytes>>(0).data());
+    const Header header(file.read_at<std::array<char, Header::kBytes>>(0));
     if (header.explains(file.size())) return header;
     const bool is_cut = header.is_in_range() && file.size() < header.offset_of(header.frame_count);
     throw Error(is_cut ? "file_truncated" : "cache_damaged",
@@ -78,7 +78,7 @@ private:
 }  // namespace
 
 bool has_size_of_mdd(std::string_view start, uint64_t file_bytes) {
-    return start.size() >= Header::kBytes && Header(start.data()).explains(file_bytes);
+    return start.size() >= Header::kBytes && Header(start).explains(file_bytes);
 }
 
 std::unique_ptr<Cache> open_mdd(const std::filesystem::path& path, const CacheOptions& options) {

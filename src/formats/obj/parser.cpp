@@ -99,9 +99,10 @@ private:
         uint32_t size = 0;
         for (; !line.empty(); ++size) {
             const std::string_view word = take_word(line);
-            const char* end = word.data() + std::min(word.size(), word.find('/'));
+            const std::string_view digits = word.substr(0, word.find('/'));
             int32_t index = 0;
-            const bool is_number = std::from_chars(word.data(), end, index).ptr == end;
+            const bool is_number = std::from_chars(digits.data(), digits.data() + digits.size(), index).ptr ==
+                                   digits.data() + digits.size();
             const int64_t corner = index < 0 ? std::ssize(frame_.points) + 1 + index : index;
             if (!is_number || corner <= 0) fail(fmt::format("{} names no vertex", quote(word)));
             highest_corner_ = std::max(highest_corner_, static_cast<size_t>(corner));
