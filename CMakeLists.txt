@@ -4,6 +4,7 @@ project(Supple VERSION 0.1.0 LANGUAGES C CXX)
 option(SUPPLE_BUILD_TOOLS "Build the trainer and the command line; OFF builds the runtime alone" ON)
 option(SUPPLE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SUPPLE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(SUPPLE_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/layers.cmake)

@@ -29,3 +29,20 @@ if(Python3_FOUND)
     add_test(NAME Bench.Targets COMMAND Python3::Interpreter -B -m unittest tests/bench/targets_test.py
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
+
+add_library(supple_fuzz_targets STATIC fuzz/targets.cpp)
+target_link_libraries(supple_fuzz_targets PUBLIC supple_dataset supple_test_support)
+add_executable(test_fuzz fuzz/corpus_test.cpp formats/samples.cpp formats/fbx/sample.cpp)
+target_link_libraries(test_fuzz PRIVATE supple_fuzz_targets supple_learn)
+target_compile_options(test_fuzz PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
+set_target_properties(test_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+gtest_discover_tests(test_fuzz DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+# Compiled always, so that it is checked; linked only where there is a libFuzzer.
+add_library(supple_fuzz_entry OBJECT fuzz/entry.cpp)
+target_link_libraries(supple_fuzz_entry PUBLIC supple_fuzz_targets)
+if(SUPPLE_FUZZ)
+    add_executable(fuzz)
+    target_link_libraries(fuzz PRIVATE supple_fuzz_entry)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()
