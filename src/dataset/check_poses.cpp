@@ -122,8 +122,9 @@ std::vector<Clash> find_clashes(const Examples& examples, std::vector<Example> a
     std::vector<Clash> clashes;
     for (size_t index = 1; index < all.size(); ++index) {
         std::vector<float> own;
-        for (size_t other = index;
-             other-- > index - std::min(index, kRivalsInOrder) && all[index].key - all[other].key < kNearlyEqual;) {
+        for (size_t back = 1; back <= std::min(index, kRivalsInOrder); ++back) {
+            const size_t other = index - back;
+            if (all[index].key - all[other].key >= kNearlyEqual) break;
             if (own.empty()) own = examples.inputs(all[index]);
             const std::vector<float> theirs = examples.inputs(all[other]);
             float apart = 0;
