@@ -16,11 +16,7 @@ namespace {
 // Now, not after the training.
 void check_output(const std::filesystem::path& output) {
     static_cast<void>(OutputFile(output));
-    if (output.extension() == ".supple" || !exists(output)) return;
-    const InputFile file(output);
-    std::string start(std::min<uint64_t>(file.size(), 8), '\0');
-    file.read_at(0, start.data(), start.size());
-    if (start.empty() || runtime::Model().load(std::as_bytes(std::span(start))) != SUPPLE_ERROR_NOT_A_MODEL) return;
+    if (output.extension() == ".supple" || !exists(output) || file_size(output) == 0 || is_model_file(output)) return;
     throw Error("output_not_a_model", to_text(output) + " exists, and is not a model", "Training would replace it.",
                 "Name the output NAME.supple, or remove that file first.");
 }

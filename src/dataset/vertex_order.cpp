@@ -7,6 +7,7 @@
 #include "dataset/find_alignment.h"
 #include "dataset/match_trails.h"
 #include "dataset/statistics.h"
+#include "scene/edges.h"
 
 namespace supple {
 namespace {
@@ -18,26 +19,13 @@ constexpr double kTornStretch = 4;
 // Vertices that the rig has in one place may part in the cache, as lips do: at most this share of them.
 constexpr double kMostParted = 0.05;
 
-template <class Visit>
-void for_each_edge(const Rig& rig, Visit visit) {
-    for (const Mesh& mesh : rig.meshes) {
-        const uint32_t* corners = mesh.faces.corners.data();
-        for (const uint32_t size : mesh.faces.sizes) {
-            for (uint32_t corner = 0; corner < size; ++corner) {
-                visit(mesh.first_vertex + corners[corner], mesh.first_vertex + corners[(corner + 1) % size]);
-            }
-            corners += size;
-        }
-    }
-}
-
 Lists link_trails(const Rig& rig, const Trails& trails) {
     std::vector<uint32_t> trail_of(rig.rest.size(), kNoPoint);
     for (uint32_t trail = 0; trail < trails.size(); ++trail) {
         for (const uint32_t vertex : trails.members[trail]) trail_of[vertex] = trail;
     }
     Lists neighbours(trails.size());
-    for_each_edge(rig, [&](uint32_t from, uint32_t to) {
+    for_each_side(rig, [&](uint32_t from, uint32_t to) {
         const uint32_t a = trail_of[from], b = trail_of[to];
         if (a == b || a == kNoPoint || b == kNoPoint) return;
         neighbours[a].push_back(b);
@@ -119,7 +107,7 @@ void choose_sides(const Rig& rig, const Matches& matches, const Snapshots& snaps
         if (matches.found[trail].size() == 1) continue;
         for (const uint32_t vertex : matches.rig.members[trail]) beside[vertex];
     }
-    for_each_edge(rig, [&](uint32_t from, uint32_t to) {
+    for_each_side(rig, [&](uint32_t from, uint32_t to) {
         if (beside.contains(from) != beside.contains(to))
             beside.contains(from) ? beside[from].push_back(to) : beside[to].push_back(from);
     });
@@ -165,7 +153,7 @@ double torn_share(const Rig& rig, std::span<const VertexRun> runs, const Snapsho
     const double scale = radius / radius_of(samples.cached, samples.frame_count);
     const std::vector<size_t> frames = scatter(samples.frame_count, kProbeFrames);
     size_t edges = 0, torn = 0;
-    for_each_edge(rig, [&](uint32_t from, uint32_t to) {
+    for_each_side(rig, [&](uint32_t from, uint32_t to) {
         if (points[from] == kNoPoint) return;
         ++edges;
         torn += std::ranges::all_of(frames, [&](size_t frame) {

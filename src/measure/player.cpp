@@ -41,13 +41,8 @@ void check_loaded(supple_status status, const std::string& name) {
 
 // A cache given by mistake may be larger than memory, so the first bytes are judged alone.
 std::string read_model_file(const std::filesystem::path& path) {
-    const InputFile file(path);
-    std::string bytes(std::min<uint64_t>(file.size(), kHeadBytes), '\0');
-    file.read_at(0, bytes.data(), bytes.size());
-    if (runtime::Model().load(bytes_of(bytes)) == SUPPLE_ERROR_NOT_A_MODEL) {
-        check_loaded(SUPPLE_ERROR_NOT_A_MODEL, to_text(path));
-    }
-    if (file.size() > kMaxModelBytes) check_loaded(SUPPLE_ERROR_DAMAGED, to_text(path));
+    if (!is_model_file(path)) check_loaded(SUPPLE_ERROR_NOT_A_MODEL, to_text(path));
+    if (InputFile(path).size() > kMaxModelBytes) check_loaded(SUPPLE_ERROR_DAMAGED, to_text(path));
     return read_file(path);
 }
 
@@ -95,6 +90,13 @@ std::string difference(Likeness level, const Mesh& mesh, const supple_mesh& trai
 supple_pose view_of(const Pose& pose) {
     return runtime::make_pose({reinterpret_cast<const float*>(pose.skinning.data()), pose.skinning.size() * 12},
                               SUPPLE_MATRIX_COLUMNS_3X4, pose.curves);
+}
+
+bool is_model_file(const std::filesystem::path& file) {
+    const InputFile input(file);
+    std::string bytes(std::min<uint64_t>(input.size(), kHeadBytes), '\0');
+    input.read_at(0, bytes.data(), bytes.size());
+    return runtime::Model().load(bytes_of(bytes)) != SUPPLE_ERROR_NOT_A_MODEL;
 }
 
 runtime::Model load_model(const std::filesystem::path& file) {

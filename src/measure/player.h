@@ -50,7 +50,8 @@ private:
     Findings findings_;
 };
 
-// Throws Error.
+// Judged by its first bytes, so it may still be damaged. Both throw Error.
+bool is_model_file(const std::filesystem::path& file);
 runtime::Model load_model(const std::filesystem::path& file);
 
 // The runtime's view of a pose, which must outlive it.

@@ -4,24 +4,12 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
+#include "scene/edges.h"
+
 namespace supple {
 namespace {
 
 using Edge = std::array<uint32_t, 2>;
-
-// Calls visit(from, to) for each side of each polygon.
-template <class Visit>
-void for_each_side(const Rig& rig, Visit visit) {
-    for (const Mesh& mesh : rig.meshes) {
-        const uint32_t* corners = mesh.faces.corners.data();
-        for (const uint32_t size : mesh.faces.sizes) {
-            for (uint32_t corner = 0; corner < size; ++corner) {
-                visit(mesh.first_vertex + corners[corner], mesh.first_vertex + corners[(corner + 1) % size]);
-            }
-            corners += size;
-        }
-    }
-}
 
 std::vector<Edge> edges_of(const Rig& rig) {
     std::vector<Edge> edges;

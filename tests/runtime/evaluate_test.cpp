@@ -41,12 +41,13 @@ constexpr supple_matrix_layout kLayouts[] = {SUPPLE_MATRIX_ROWS_3X4, SUPPLE_MATR
                                              SUPPLE_MATRIX_COLUMNS_3X4};
 
 TEST(Evaluate, EveryInstructionSetGivesThePlainResultAndTheSameBits) {
+    int moved = 0;
     for (uint32_t seed = 0; seed < 40; ++seed) {
         const RandomModel source(seed);
         Loaded loaded(source.bytes());
         for (const Pose& pose : source.poses(4)) {
             const std::vector<Point> plain = source.plain_deltas(pose);
-            ASSERT_GT(farthest_apart(plain, std::vector(plain.size(), Point(0))), 0.02F);
+            moved += farthest_apart(plain, std::vector(plain.size(), Point(0))) > 0.1F ? 1 : 0;
             const std::vector<Point> first = loaded.deltas(pose);
             EXPECT_LT(farthest_apart(first, plain), 1e-3F) << "seed " << seed;
             for (const runtime::Kernels& kernels : runtime::supported_kernels()) {
@@ -55,6 +56,7 @@ TEST(Evaluate, EveryInstructionSetGivesThePlainResultAndTheSameBits) {
             }
         }
     }
+    EXPECT_GT(moved, 140);
 }
 
 TEST(Evaluate, GivesZerosAtRestWhereverTheCharacterStands) {

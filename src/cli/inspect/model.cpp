@@ -1,26 +1,18 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "cli/inspect/describe.h"
 #include "cli/values.h"
-#include "supple/supple.hpp"
+#include "measure/player.h"
 
 namespace supple::cli {
 namespace {
 
 constexpr std::array kSkinningNames{"linear", "dual_quaternion", "blended"};
 constexpr std::array kStageNames{"before_skinning", "after_skinning", "surface"};
-
-supple_status load(runtime::Model& model, const InputFile& file, uint64_t most_bytes) {
-    std::vector<std::byte> bytes(std::min(file.size(), most_bytes));
-    file.read_at(0, bytes.data(), bytes.size());
-    return model.load(bytes);
-}
 
 Json describe_meshes(const runtime::Model& model, Console& console) {
     Json meshes = Json::array();
@@ -40,19 +32,10 @@ Json describe_meshes(const runtime::Model& model, Console& console) {
 }  // namespace
 
 std::optional<Json> describe_model(const std::filesystem::path& path, Console& console) {
-    const InputFile file(path);
-    runtime::Model model;
-    // Some other file may be larger than memory, so the first bytes are judged alone.
-    if (file.size() == 0 || load(model, file, 4096) == SUPPLE_ERROR_NOT_A_MODEL) return std::nullopt;
-    const supple_status status = load(model, file, uint64_t{4} << 30);
-    if (status == SUPPLE_ERROR_MEMORY) throw std::bad_alloc();
-    if (status != SUPPLE_OK) {
-        throw Error(status == SUPPLE_ERROR_TOO_NEW ? "model_too_new" : "model_damaged",
-                    fmt::format("{} cannot be loaded", to_text(path)), supple_status_text(status),
-                    "Copy it again as a binary file, or train it again with this version.");
-    }
+    if (!is_model_file(path)) return std::nullopt;
+    const runtime::Model model = load_model(path);
     const supple_description trained = model.description();
-    console.print(fmt::format("{}: Supple model, {}", to_text(path), format_bytes(file.size())));
+    console.print(fmt::format("{}: Supple model, {}", to_text(path), format_bytes(file_size(path))));
     Json result = Json::object({{"kind", "model"}, {"format", "supple"}, {"vertices", model.vertex_count()}});
     describe_space({trained.metres_per_unit, static_cast<Axis>(trained.right), static_cast<Axis>(trained.up),
                     static_cast<Axis>(trained.front)},

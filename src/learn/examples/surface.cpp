@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 #include <numeric>
 
+#include "scene/edges.h"
 #include "scene/triangles.h"
 
 namespace supple::learn {
@@ -11,19 +12,11 @@ namespace {
 
 std::vector<std::vector<uint32_t>> find_neighbours(const Rig& rig, const std::vector<uint32_t>& originals) {
     std::vector<std::vector<uint32_t>> neighbours(rig.rest.size());
-    for (const Mesh& mesh : rig.meshes) {
-        const uint32_t* corners = mesh.faces.corners.data();
-        for (const uint32_t size : mesh.faces.sizes) {
-            for (uint32_t corner = 0; corner < size; ++corner) {
-                const uint32_t a = originals[mesh.first_vertex + corners[corner]];
-                const uint32_t b = originals[mesh.first_vertex + corners[(corner + 1) % size]];
-                if (a == b) continue;
-                neighbours[a].push_back(b);
-                neighbours[b].push_back(a);
-            }
-            corners += size;
-        }
-    }
+    for_each_side(rig, [&](uint32_t from, uint32_t to) {
+        if (originals[from] == originals[to]) return;
+        neighbours[originals[from]].push_back(originals[to]);
+        neighbours[originals[to]].push_back(originals[from]);
+    });
     for (std::vector<uint32_t>& around : neighbours) {
         std::ranges::sort(around);
         around.erase(std::unique(around.begin(), around.end()), around.end());
