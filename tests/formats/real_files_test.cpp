@@ -69,7 +69,7 @@ void expect_mesh(const alembic::Archive& archive, const alembic::PlacedMesh& mes
     EXPECT_EQ(mesh.geometry->is_subdivision ? "SubD" : "PolyMesh", expected["type"]);
     EXPECT_EQ(mesh.is_instance, expected["instance"]);
     EXPECT_EQ(archive.sample_count(mesh), expected["sample_count"]);
-    EXPECT_EQ(std::string(archive.sampling(mesh).kind()), expected["time_sampling"]);
+    EXPECT_EQ(std::string(archive.sampling(mesh).kind()), expected["time_sampling"].get<std::string>());
     EXPECT_EQ(!archive.transform_clocks(mesh).empty(), expected["xform_animated"]);
     const bool only_moves = expected.contains("xform_samples");
     for (const json& sample : expected["samples"]) {
@@ -89,7 +89,7 @@ void expect_mesh(const alembic::Archive& archive, const alembic::PlacedMesh& mes
 
 void expect_archive(const fs::path& file, const json& expected) {
     const alembic::Archive archive(file);
-    EXPECT_EQ(std::string(archive.metadata("_ai_Application")), expected["application"]);
+    EXPECT_EQ(std::string(archive.metadata("_ai_Application")), expected["application"].get<std::string>());
     EXPECT_EQ(json(archive.objects_by_schema()), expected["objects"]);
     ASSERT_EQ(archive.time_samplings().size(), expected["time_samplings"].size());
     for (size_t index = 0; index < archive.time_samplings().size(); ++index) {
