@@ -94,7 +94,7 @@ void expect_archive(const fs::path& file, const json& expected) {
     ASSERT_EQ(archive.time_samplings().size(), expected["time_samplings"].size());
     for (size_t index = 0; index < archive.time_samplings().size(); ++index) {
         const alembic::TimeSampling& sampling = archive.time_samplings()[index];
-        EXPECT_EQ(std::string(sampling.kind()), expected["time_samplings"][index]["kind"]);
+        EXPECT_EQ(std::string(sampling.kind()), expected["time_samplings"][index]["kind"].get<std::string>());
         EXPECT_EQ(sampling.times.size(), expected["time_samplings"][index]["stored_times"]);
     }
     ASSERT_EQ(archive.meshes().size(), expected["meshes"].size());
