@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .places import BODY, WORK, YARDSTICK
-from .processes import BenchError, Json, announce
+from .processes import BenchError, Json, announce, run_json
 
 FULL_STEPS = 5000
 # Reading the cache costs the same at any length, so it takes two runs to find the cost of a step.
@@ -40,6 +40,12 @@ def _train(python: Path, recipe: str, steps: int, scored: bool) -> list[Json]:
     if process.returncode != 0 or not lines:
         raise BenchError(f"the {recipe} baseline failed; its messages are above")
     return lines
+
+
+def time_in_onnx(python: Path, recipes: list[str]) -> Json:
+    """Microseconds by recipe, of the models that measure_baseline left."""
+    models = [WORK / f"{recipe}.onnx" for recipe in recipes]
+    return run_json([python, "-B", Path(__file__).with_name("time_onnx.py"), *models])[0]
 
 
 def scale_up(steps: tuple[int, int], seconds: tuple[float, float]) -> float:

@@ -4,13 +4,14 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Callable
 
 from .places import BODY, DEM_BONES, SUPPLE, WORK, YARDSTICK
 from .processes import Cost, Json, run, run_json
 
 CLIPS = ("test_poses", "test_motion", "test_wild")
 RIG = BODY / "rig.fbx"
-TIMING_ROUNDS = 5
+TIMING_ROUNDS = 9
 
 
 @dataclass(frozen=True)
@@ -83,12 +84,13 @@ def build_reference() -> Path | None:
     return WORK / "reference"
 
 
-def time_model(model: Path, reference: Path | None) -> Speed:
-    """The two take turns, so that a change in the machine's speed falls on both."""
+def time_model(model: Path, reference: Path | None, time_rivals: Callable[[], None]) -> Speed:
+    """All take turns, so that a change in the machine's speed falls on each."""
     ours, theirs = [], []
     for _ in range(TIMING_ROUNDS):
         ours.append(supple("bench", model, "--rig", RIG, "--anim", BODY / "test_poses.fbx")[0])
         if reference is not None:
             theirs.append(run_json([reference])[0]["skin_us"])
+        time_rivals()
     deform_us, skin_us = (statistics.median(result[key] for result in ours) for key in ("deform_us", "skin_us"))
     return Speed(deform_us, skin_us, statistics.median(theirs) if theirs else None, ours[0]["instruction_set"])

@@ -60,7 +60,9 @@ def _speed(results: Results) -> str:
         rows.append(["Reference skinning", f"{speed.reference_skin_us:.1f}"])
     rows += [[f"`{baseline.recipe}` in ONNX Runtime: pose to deltas", f"{baseline.onnx_us:,.0f}"]
              for baseline in results.baselines]
-    return table("Playing", ["Work", "µs"], rows, f"Medians on one thread. Supple's kernels: {speed.instruction_set}.")
+    return table("Playing", ["Work", "µs"], rows,
+                 "Medians on one thread. The largest model, the reference and the baselines take turns, since a shared "
+                 f"machine's speed drifts: compare ratios. Supple's kernels: {speed.instruction_set}.")
 
 
 def _dem_bones(results: Results) -> str:

@@ -1,11 +1,12 @@
 """All that one run measures."""
 import os
 import platform
-from dataclasses import dataclass
+import statistics
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import places, product
-from .baselines import Baseline, measure_baseline
+from .baselines import Baseline, measure_baseline, time_in_onnx
 from .processes import Json
 
 MAIN_BUDGET, SMALL_BUDGET = 1_000_000, 300_000
@@ -39,6 +40,15 @@ def measure(baselines: str) -> Results:
     rivals = [] if python is None else [
         measure_baseline(python, recipe, baselines == "full") for recipe in ("local", "global", "pca")]
     reference = product.build_reference()
-    speeds = {run.budget_bytes: product.time_model(run.model, reference) for run in trained if run.source == "PC2"}
+    rounds: list[Json] = []
+
+    def time_rivals() -> None:
+        if python is not None:
+            rounds.append(time_in_onnx(python, [rival.recipe for rival in rivals]))
+
+    speeds = {run.budget_bytes: product.time_model(run.model, reference,
+                                                   time_rivals if run.budget_bytes == MAIN_BUDGET else lambda: None)
+              for run in trained if run.source == "PC2"}
+    rivals = [replace(rival, onnx_us=statistics.median(times[rival.recipe] for times in rounds)) for rival in rivals]
     skinning = {clip: product.score(clip) for clip in product.CLIPS}
     return Results(_processor(), len(os.sched_getaffinity(0)), skinning, trained, speeds, rivals, seen, unseen)
