@@ -16,6 +16,9 @@ namespace supple {
 
 enum class SkinningMethod : uint8_t { kAsFile, kLinear, kDualQuaternion };
 
+// What becomes of vertices without skin weights.
+enum class Unweighted : uint8_t { kFollowMesh, kFollowRoot, kRefuse };
+
 constexpr uint32_t kMostWeightBits = 16;
 
 // The rig as the game has it.
@@ -24,9 +27,13 @@ struct RigOptions {
     uint32_t influences = 0;     // the most bones on one vertex
     uint32_t weight_bits = 0;
     SkinningMethod skinning = SkinningMethod::kAsFile;
+    bool refuses_uneven_weights = false;  // those that do not sum to one
+    Unweighted unweighted = Unweighted::kFollowMesh;
+    bool learns_blend_shapes = false;  // the game does not apply them, and their curves only drive the model
 };
 
 enum class Repair : uint8_t { kIfNeeded, kNever, kAlways };
+enum class BrokenFrames : uint8_t { kDrop, kKeep, kRefuse };
 
 // What the user knows about a cache.
 struct CacheOverrides {
@@ -38,6 +45,9 @@ struct CacheOverrides {
     std::vector<std::pair<std::string, std::string>> tracks;  // mesh, then track; an empty track is none
     std::optional<double> frame_offset;                       // frames by which the cache is late
     double samples_per_second = 0;
+    Repair sub_frames = Repair::kIfNeeded;  // the repair drops them
+    BrokenFrames broken_frames = BrokenFrames::kDrop;
+    bool keeps_split_vertices = false;  // those that both sides split
 };
 
 struct ClipOptions {
@@ -48,6 +58,7 @@ struct ClipOptions {
     double frames_per_second = 0;
     std::optional<std::string> bone_namespace;  // of the character in the animation file
     CacheOverrides cache;
+    bool needs_exact_bones = false;
 };
 
 struct ClipSource {
