@@ -14,6 +14,8 @@ public:
     virtual void begin(std::string_view /*stage*/, size_t /*steps*/) {}
     // May be called from several threads at once.
     virtual void advance(size_t /*steps*/) {}
+    // Lines that are worth reading before the work ends.
+    virtual void tell(std::string_view /*lines*/) {}
 };
 
 }  // namespace supple

@@ -37,6 +37,7 @@ public:
 
     void begin(std::string_view stage, size_t steps) override;
     void advance(size_t steps) override;
+    void tell(std::string_view lines) override { print(lines); }
 
     // One of these ends a run.
     void succeed(Json result);
