@@ -163,6 +163,10 @@ supple_status supple_set_weight(supple_instance* instance, float weight);
  * Never allocates. Instances of one model may run on different threads at once. */
 supple_status supple_evaluate(supple_instance* instance, const supple_pose* pose, float* deltas, size_t stride);
 
+/* The same, but adds to what `deltas` holds, so that several models of one stage can blend on one mesh.
+ * Vertices that the model never moves cost nothing. */
+supple_status supple_evaluate_add(supple_instance* instance, const supple_pose* pose, float* deltas, size_t stride);
+
 /* ---- Linear skinning, for callers who have none ---- */
 
 typedef struct supple_skin_job {

@@ -106,6 +106,18 @@ public:
         return supple_evaluate(get(), &pose, deltas.data(), 0);
     }
 
+    // These two add to what the span holds.
+    template <FloatTriple Vertex>
+    [[nodiscard]] supple_status evaluate_add(const supple_pose& pose, std::span<Vertex> deltas) noexcept {
+        if (deltas.size() < vertex_count_) return SUPPLE_ERROR_ARGUMENT;
+        return supple_evaluate_add(get(), &pose, reinterpret_cast<float*>(deltas.data()), sizeof(Vertex));
+    }
+
+    [[nodiscard]] supple_status evaluate_add(const supple_pose& pose, std::span<float> deltas) noexcept {
+        if (deltas.size() / 3 < vertex_count_) return SUPPLE_ERROR_ARGUMENT;
+        return supple_evaluate_add(get(), &pose, deltas.data(), 0);
+    }
+
 private:
     struct Free {
         void operator()(supple_instance* instance) const noexcept { supple_instance_free(instance); }

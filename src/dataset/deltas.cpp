@@ -39,7 +39,7 @@ Point unskin(const glm::mat3& matrix, const Point& miss) {
     return unskin_damped(matrix, miss, damping * damping * scale_squared);
 }
 
-DeltaReader::DeltaReader(const Dataset& data) : data_(data) {
+DeltaReader::DeltaReader(const Dataset& data, const DeltaSpace& space) : data_(data), space_(space) {
     for (const Point& point : data.rig().rest) limit_ = std::max(limit_, glm::distance(point, data.rig().rest[0]));
     limit_ = limit_ > 0 ? limit_ * kExplodedSizes : std::numeric_limits<float>::max();
 }

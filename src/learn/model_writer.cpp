@@ -1,14 +1,15 @@
 #include "learn/model_writer.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "dataset/fingerprint.h"
-#include "runtime/checksum.h"
-#include "runtime/sections.h"
+#include "learn/model_file.h"
 
 namespace supple::learn {
 namespace {
+
+// Stand-ins for a vertex's patch, until the patches are counted.
+constexpr uint32_t kUnplaced = UINT32_MAX, kCopied = UINT32_MAX - 1;
 
 template <class Container>
 uint32_t size_of(const Container& container) {
@@ -21,7 +22,7 @@ uint32_t column_count(const std::vector<format::Span>& read) {
     return count;
 }
 
-format::Info describe(const Rig& rig) {
+format::Info describe(const Rig& rig, const DeltaSpace& space) {
     const std::vector<float>& shares = rig.skin.dual_quaternion_share;
     const auto all_are = [&](float share) { return std::ranges::count(shares, share) == std::ssize(shares); };
     const supple_skinning not_linear = all_are(1) ? SUPPLE_SKINNING_DUAL_QUATERNION : SUPPLE_SKINNING_BLENDED;
@@ -35,7 +36,7 @@ format::Info describe(const Rig& rig) {
             .right = static_cast<uint8_t>(rig.space.right),
             .up = static_cast<uint8_t>(rig.space.up),
             .front = static_cast<uint8_t>(rig.space.front),
-            .stage = SUPPLE_STAGE_BEFORE_SKINNING,
+            .stage = static_cast<uint8_t>(space.stage),
             .skinning = static_cast<uint8_t>(all_are(0) ? SUPPLE_SKINNING_LINEAR : not_linear)};
 }
 
@@ -56,6 +57,7 @@ std::vector<uint8_t> encode_runs(const std::vector<uint32_t>& patch_of) {
 // Reorders a patch's rows as format::Patch has them.
 std::vector<int8_t> open_vertices_first(const std::vector<int8_t>& weights, const std::vector<uint32_t>& vertices,
                                         const std::vector<uint32_t>& patch_of) {
+    if (weights.empty()) return {};
     std::vector<int8_t> ordered(weights.size());
     const size_t each = weights.size() / vertices.size();
     size_t front = 0;
@@ -68,9 +70,22 @@ std::vector<int8_t> open_vertices_first(const std::vector<int8_t>& weights, cons
     return ordered;
 }
 
+// Returns the patch of each vertex, as the runs have it.
+std::vector<uint32_t> add_empty_patch(std::vector<uint32_t> patch_of, std::vector<format::Patch>& patches) {
+    if (const auto unplaced = static_cast<uint32_t>(std::ranges::count(patch_of, kUnplaced)); unplaced > 0) {
+        uint32_t region = 0;
+        for (const format::Patch& patch : patches) region = std::max(region, patch.region + 1);
+        std::ranges::replace(patch_of, kUnplaced, size_of(patches));
+        patches.push_back({{.rows = 3 * unplaced}, 0, region});
+    }
+    std::ranges::replace(patch_of, kCopied, size_of(patches));
+    return patch_of;
+}
+
 }  // namespace
 
-ModelWriter::ModelWriter(const Rig& rig) : file_{.info = {describe(rig)}, .text = {'\0'}}, patch_of_(rig.rest.size()) {
+ModelWriter::ModelWriter(const Rig& rig, const DeltaSpace& space)
+    : file_{.info = {describe(rig, space)}, .text = {'\0'}}, patch_of_(rig.rest.size(), kUnplaced) {
     for (const Bone& bone : rig.bones) file_.bones.push_back({add_text(bone.name), bone.parent});
     for (const Curve& curve : rig.curves) file_.curves.push_back({add_text(curve.name)});
     for (const Mesh& mesh : rig.meshes) {
@@ -118,7 +133,7 @@ void ModelWriter::add_patch(std::span<const uint32_t> vertices, uint32_t region,
 }
 
 void ModelWriter::add_copied_vertex(uint32_t vertex, uint32_t original) {
-    patch_of_[vertex] = size_of(file_.patches);
+    patch_of_[vertex] = kCopied;
     file_.copies.push_back({original});
 }
 
@@ -149,33 +164,17 @@ void ModelWriter::place(const Matrix& matrix, format::Product& product, Sections
 std::string ModelWriter::finish() const {
     Sections file = file_;
     for (size_t i = 0; i < file.layers.size(); ++i) place(layer_matrices_[i], file.layers[i].product, file);
+    const std::vector<uint32_t> patch_of = add_empty_patch(patch_of_, file.patches);
     for (size_t i = 0; i < file.patches.size(); ++i) {
-        const Matrix& matrix = patch_matrices_[i];
-        place({matrix.read, open_vertices_first(matrix.weights, matrix.vertices, patch_of_)}, file.patches[i].product,
+        const Matrix& matrix = i < patch_matrices_.size() ? patch_matrices_[i] : Matrix{};
+        place({matrix.read, open_vertices_first(matrix.weights, matrix.vertices, patch_of)}, file.patches[i].product,
               file);
     }
-    file.vertex_runs = encode_runs(patch_of_);
     file.constants.resize(file.constants.size() + format::kSlackBytes / sizeof(float));
     file.weights.resize(file.weights.size() + format::kSlackBytes);
-
-    format::Header header = {.version = format::kVersion};
-    std::memcpy(header.magic, format::kMagic, sizeof header.magic);
-    runtime::for_each_section(file, [&](format::Tag, const auto&) { ++header.section_count; });
-    std::string bytes(sizeof header + header.section_count * sizeof(format::Section), '\0');
-    size_t entry = sizeof header;
-    runtime::for_each_section(file, [&](format::Tag tag, const auto& records) {
-        bytes.resize((bytes.size() + format::kSectionAlignment - 1) / format::kSectionAlignment *
-                     format::kSectionAlignment);
-        const format::Section section = {tag, format::kRequired, bytes.size(), std::span(records).size_bytes()};
-        std::memcpy(&bytes[entry], &section, sizeof section);
-        entry += sizeof section;
-        if (!records.empty()) bytes.append(reinterpret_cast<const char*>(records.data()), section.bytes);
-    });
-    header.file_bytes = bytes.size();
-    std::memcpy(bytes.data(), &header, sizeof header);
-    header.checksum = runtime::file_checksum(std::as_bytes(std::span(bytes)));
-    std::memcpy(bytes.data(), &header, sizeof header);
-    return bytes;
+    return write_model_file({file.info, file.text, file.bones, file.curves, file.meshes, file.sources, file.inputs,
+                             file.spans, file.layers, file.patches, encode_runs(patch_of), file.copies, file.constants,
+                             file.weights});
 }
 
 }  // namespace supple::learn

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "dataset/delta_space.h"
 #include "runtime/format.h"
 #include "scene/rig.h"
 
@@ -16,17 +17,17 @@ public:
     static constexpr format::Span kConstant = {0, 1};
 
     // Records the rig's names, meshes, units and skinning.
-    explicit ModelWriter(const Rig& rig);
+    explicit ModelWriter(const Rig& rig, const DeltaSpace& space = {});
 
     format::Span add_inputs(std::span<const format::Source> sources, std::span<const format::Input> inputs);
     format::Span add_copy(const std::vector<format::Span>& read);
     format::Span add_layer(format::LayerKind kind, const std::vector<format::Span>& read,
                            std::span<const int8_t> weights, std::span<const float> constants);
-    // Every vertex belongs to one patch, or is a copy. `vertices` rise.
+    // A vertex belongs to at most one patch; one that is in none, and is no copy, never moves. `vertices` rise.
     void add_patch(std::span<const uint32_t> vertices, uint32_t region, const std::vector<format::Span>& read,
                    std::span<const int8_t> weights, float scale);
 
-    // In rising order, after all patches.
+    // In rising order.
     void add_copied_vertex(uint32_t vertex, uint32_t original);
     void set_weight_bits(uint32_t bits) { file_.info[0].weight_bits = static_cast<uint8_t>(bits); }
 
@@ -44,7 +45,6 @@ private:
         std::vector<format::Span> spans;
         std::vector<format::Layer> layers;
         std::vector<format::Patch> patches;
-        std::vector<uint8_t> vertex_runs;
         std::vector<format::Copy> copies;
         std::vector<float> constants;
         std::vector<int8_t> weights;

@@ -86,15 +86,40 @@ inline void sum_shapes(const supple_model& model, const Scratch& scratch, float 
     const uint32_t* vertices = model.patch_vertices;
     for (size_t index = 0; index < model.file.patches.size(); ++index) {
         const format::Patch& patch = model.file.patches[index];
-        multiply(model, patch.product, patch.scale * weight, scratch);
         const size_t count = patch.product.rows / 3;
-        const size_t open = step == 3 ? model.open_counts[index] : 0;
-        scatter<4>(scratch.rows, vertices, open, deltas, 3);
-        scatter<3>(scratch.rows + 3 * open, vertices + open, count - open, deltas, step);
+        if (format::has_shapes(patch)) {
+            multiply(model, patch.product, patch.scale * weight, scratch);
+            const size_t open = step == 3 ? model.open_counts[index] : 0;
+            scatter<4>(scratch.rows, vertices, open, deltas, 3);
+            scatter<3>(scratch.rows + 3 * open, vertices + open, count - open, deltas, step);
+        } else {
+            for (size_t i = 0; i < count; ++i) std::memset(deltas + vertices[i] * step, 0, 3 * sizeof(float));
+        }
         vertices += count;
     }
     for (const format::Copy& copy : model.file.copies) {
         std::memcpy(deltas + *vertices++ * step, deltas + copy.original * step, 3 * sizeof(float));
+    }
+}
+
+HWY_INLINE void add_triple(const float* HWY_RESTRICT from, float* HWY_RESTRICT to) {
+    for (size_t axis = 0; axis < 3; ++axis) to[axis] += from[axis];
+}
+
+inline void add_shapes(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride) {
+    const size_t step = stride / sizeof(float);
+    std::span<const CopiedPlace> copies(model.copied_places, model.file.copies.size());
+    size_t end = 0;
+    for (const format::Patch& patch : model.file.patches) {
+        const size_t first = std::exchange(end, end + patch.product.rows / 3);
+        if (!format::has_shapes(patch)) continue;
+        multiply(model, patch.product, patch.scale * weight, scratch);
+        const auto add = [&](size_t place, size_t vertex)
+                             HWY_ATTR { add_triple(scratch.rows + 3 * (place - first), deltas + vertex * step); };
+        for (size_t place = first; place < end; ++place) add(place, model.patch_vertices[place]);
+        for (; !copies.empty() && copies[0].place < end; copies = copies.subspan(1)) {
+            if (copies[0].place >= first) add(copies[0].place, copies[0].vertex);
+        }
     }
 }
 

@@ -42,6 +42,7 @@ enum class Tag : uint32_t {
     kCopies = tag("COPY"),
     kConstants = tag("CNST"),
     kWeights = tag("WGHT"),
+    kParts = tag("PART"),
 };
 
 constexpr uint32_t kRequired = 1;  // a runtime that does not know the section must refuse the file
@@ -90,7 +91,16 @@ struct Mesh {
 constexpr int16_t kConstantValue = 16384;
 
 // Three numbers read from the pose; all are zero at rest.
-enum class SourceKind : uint32_t { kRotationVector, kAxis, kTranslation, kScale, kCurve, kCount };
+enum class SourceKind : uint32_t {
+    kRotationVector,
+    kAxis,
+    kTranslation,
+    kScale,
+    kCurve,
+    kQuaternion,   // x, y and z of the unit quaternion whose w is not negative
+    kQuaternionW,  // its w - 1, then two zeros
+    kCount
+};
 
 struct Source {
     SourceKind kind;
@@ -157,11 +167,18 @@ struct Patch {
     uint32_t region;  // patches of one region are driven by the same network, apart from fading at its edge
 };
 
+constexpr bool has_shapes(const Patch& patch) { return patch.product.span_count > 0; }
+
 // A vertex split off an earlier one at a seam is in no patch, and takes that one's delta. The runs list such vertices
 // under the number after the last patch; there is one record for each, in order.
 struct Copy {
     uint32_t original;
 };
+
+// ---- Parts ----
+
+// The parts section holds further models, whose deltas are added. Each is a whole file at a multiple of
+// kSectionAlignment, without parts of its own and without the sections that describe the rig.
 
 static_assert(sizeof(Header) == 32 && sizeof(Section) == 24 && sizeof(Info) == 32 && sizeof(Bone) == 8 &&
               sizeof(Mesh) == 32 && sizeof(Source) == 28 && sizeof(Input) == 16 && sizeof(Layer) == 24 &&
@@ -170,5 +187,11 @@ static_assert(sizeof(Header) == 32 && sizeof(Section) == 24 && sizeof(Info) == 3
 // Limits that keep a damaged file from asking for absurd memory.
 constexpr uint32_t kMaxVertices = 1U << 26;
 constexpr uint32_t kMaxValues = 1U << 24;
+constexpr uint32_t kMaxParts = 1U << 12;
+constexpr uint64_t kMaxPartVertices = 1U << 28;  // parts times vertices
+
+constexpr size_t aligned(size_t offset) {
+    return (offset + kSectionAlignment - 1) / kSectionAlignment * kSectionAlignment;
+}
 
 }  // namespace supple::format

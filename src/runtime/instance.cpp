@@ -35,6 +35,51 @@ void set_inputs(const Sections& file, const Reading* reading, int16_t* values) {
     }
 }
 
+// Every part is read before any is written, so that a bad pose leaves the deltas alone.
+bool read_all_sources(const supple_instance& instance, const supple_pose& pose) {
+    Reading* readings = instance.scratch.readings;
+    for (const supple_model* part = instance.model; part != nullptr; part = part->next_part) {
+        if (!instance.kernels->read_sources(part->file.sources, pose, readings)) return false;
+        readings += part->file.sources.size();
+    }
+    return true;
+}
+
+enum class Mode : uint8_t { kReplace, kAdd };
+
+void run_parts(const supple_instance& instance, Mode mode, float* deltas, size_t stride) {
+    const Kernels& kernels = *instance.kernels;
+    const Reading* readings = instance.scratch.readings;
+    for (const supple_model* part = instance.model; part != nullptr; part = part->next_part, mode = Mode::kAdd) {
+        set_inputs(part->file, readings, instance.scratch.values);
+        readings += part->file.sources.size();
+        kernels.run_layers(*part, instance.scratch);
+        const auto write = mode == Mode::kAdd ? kernels.add_shapes : kernels.sum_shapes;
+        write(*part, instance.scratch, instance.weight, deltas, stride);
+    }
+}
+
+supple_status evaluate(supple_instance* instance, const supple_pose* pose, Mode mode, float* deltas, size_t stride) {
+    constexpr size_t kTriple = 3 * sizeof(float);
+    supple_pose settled;
+    if (instance == nullptr || deltas == nullptr || !read_pose(pose, settled) || !settle_stride(stride, kTriple)) {
+        return SUPPLE_ERROR_ARGUMENT;
+    }
+    const supple_model& model = *instance->model;
+    if (settled.bone_count != model.file.bones.size() || settled.curve_count != model.file.curves.size()) {
+        return SUPPLE_ERROR_ARGUMENT;
+    }
+    if (!read_all_sources(*instance, settled)) return SUPPLE_ERROR_POSE;
+
+    if (instance->weight > 0) {
+        run_parts(*instance, mode, deltas, stride);
+    } else if (mode == Mode::kReplace) {
+        const size_t count = supple_vertex_count(&model);
+        for (size_t i = 0; i < count; ++i) std::memset(deltas + i * (stride / sizeof(float)), 0, kTriple);
+    }
+    return SUPPLE_OK;
+}
+
 }  // namespace
 
 void choose_kernels(supple_instance& instance, const Kernels& kernels) { instance.kernels = &kernels; }
@@ -46,10 +91,13 @@ supple_status supple_instance_create(const supple_model* model, supple_instance*
     *instance = nullptr;
     if (model == nullptr) return SUPPLE_ERROR_ARGUMENT;
 
-    const size_t rows = model->extents.rows + kScratchSlack;
-    const size_t columns = model->extents.columns + kScratchSlack;
-    const size_t values = model->extents.values + kScratchSlack;
-    const size_t sources = model->file.sources.size();
+    size_t rows = 0, columns = 0, values = 0, sources = 0;
+    for (const supple_model* part = model; part != nullptr; part = part->next_part) {
+        rows = std::max(rows, part->extents.rows + kScratchSlack);
+        columns = std::max(columns, part->extents.columns + kScratchSlack);
+        values = std::max(values, part->extents.values + kScratchSlack);
+        sources += part->file.sources.size();
+    }
     const size_t bytes = sizeof(supple_instance) + sources * sizeof(Reading) + rows * sizeof(float) +
                          (columns + values) * sizeof(int16_t);
     auto* memory = static_cast<std::byte*>(model->allocator.allocate(bytes));
@@ -76,25 +124,9 @@ supple_status supple_set_weight(supple_instance* instance, float weight) {
 }
 
 supple_status supple_evaluate(supple_instance* instance, const supple_pose* pose, float* deltas, size_t stride) {
-    constexpr size_t kTriple = 3 * sizeof(float);
-    supple_pose settled;
-    if (instance == nullptr || deltas == nullptr || !read_pose(pose, settled) || !settle_stride(stride, kTriple)) {
-        return SUPPLE_ERROR_ARGUMENT;
-    }
-    const supple_model& model = *instance->model;
-    if (settled.bone_count != model.file.bones.size() || settled.curve_count != model.file.curves.size()) {
-        return SUPPLE_ERROR_ARGUMENT;
-    }
-    if (!instance->kernels->read_sources(model.file.sources, settled, instance->scratch.readings))
-        return SUPPLE_ERROR_POSE;
+    return evaluate(instance, pose, Mode::kReplace, deltas, stride);
+}
 
-    if (instance->weight == 0) {
-        const size_t count = supple_vertex_count(&model);
-        for (size_t i = 0; i < count; ++i) std::memset(deltas + i * (stride / sizeof(float)), 0, kTriple);
-    } else {
-        set_inputs(model.file, instance->scratch.readings, instance->scratch.values);
-        instance->kernels->run_layers(model, instance->scratch);
-        instance->kernels->sum_shapes(model, instance->scratch, instance->weight, deltas, stride);
-    }
-    return SUPPLE_OK;
+supple_status supple_evaluate_add(supple_instance* instance, const supple_pose* pose, float* deltas, size_t stride) {
+    return evaluate(instance, pose, Mode::kAdd, deltas, stride);
 }

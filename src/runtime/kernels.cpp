@@ -21,7 +21,7 @@ namespace supple::runtime {
 
 std::span<const Kernels> supported_kernels() {
 #define SUPPLE_KERNELS(name, space) \
-    { name, space::sources::read_sources, space::run_layers, space::sum_shapes, space::skin }
+    { name, space::sources::read_sources, space::run_layers, space::sum_shapes, space::add_shapes, space::skin }
     static constexpr Kernels kKernels[] = {SUPPLE_TARGETS(SUPPLE_KERNELS)};
     return std::span(kKernels).subspan(first_supported_target());
 }

@@ -30,6 +30,7 @@ struct Kernels {
     // Computes all later values from the constant and the inputs.
     void (*run_layers)(const supple_model& model, const Scratch& scratch);
     void (*sum_shapes)(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride);
+    void (*add_shapes)(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride);
     // Strides are settled. False, with nothing written, if a bone index is outside the pose.
     bool (*skin)(const supple_skin_job& job, const supple_pose& pose);
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 #include <new>
 
@@ -69,6 +70,68 @@ supple_status index_vertices(supple_model& model) {
     return status;
 }
 
+// Adding cannot copy a finished delta, since the two vertices may have held different ones before.
+supple_status index_copies(supple_model& model) {
+    const std::span<const format::Copy> copies = model.file.copies;
+    if (copies.empty()) return SUPPLE_OK;
+    const uint32_t vertices = supple_vertex_count(&model);
+    model.copied_places = static_cast<CopiedPlace*>(model.allocator.allocate(sizeof(CopiedPlace) * copies.size()));
+    if (model.copied_places == nullptr) return SUPPLE_ERROR_MEMORY;
+    auto* place_of = static_cast<uint32_t*>(model.allocator.allocate(sizeof(uint32_t) * vertices));
+    if (place_of == nullptr) return SUPPLE_ERROR_MEMORY;
+    for (uint32_t place = 0; place < vertices; ++place) place_of[model.patch_vertices[place]] = place;
+    for (size_t index = 0; index < copies.size(); ++index) {
+        const uint32_t vertex = model.patch_vertices[vertices - copies.size() + index];
+        place_of[vertex] = place_of[copies[index].original];
+        model.copied_places[index] = {place_of[vertex], vertex};
+    }
+    model.allocator.release(place_of);
+    std::ranges::sort(std::span(model.copied_places, copies.size()), {}, &CopiedPlace::place);
+    return SUPPLE_OK;
+}
+
+supple_status prepare(supple_model& part) {
+    supple_status status = validate(part.file, part.extents);
+    if (status == SUPPLE_OK) status = index_vertices(part);
+    return status == SUPPLE_OK ? index_copies(part) : status;
+}
+
+supple_model* create_part(const Allocator& allocator) {
+    void* memory = allocator.allocate(sizeof(supple_model));
+    return memory != nullptr ? new (memory) supple_model{allocator} : nullptr;
+}
+
+// Removes the first part from `parts`.
+supple_status take_part(std::span<const std::byte>& parts, Sections& sections) {
+    if (parts.size() < sizeof(format::Header)) return SUPPLE_ERROR_DAMAGED;
+    const uint64_t bytes = reinterpret_cast<const format::Header*>(parts.data())->file_bytes;
+    if (bytes > parts.size()) return SUPPLE_ERROR_DAMAGED;
+    const std::span<const std::byte> file = parts.first(static_cast<size_t>(bytes));
+    parts = parts.subspan(std::min(parts.size(), format::aligned(file.size())));
+    supple_status status = check_header(file);
+    if (status == SUPPLE_OK) status = find_sections(file, sections);
+    const bool nests = !sections.info.empty() || !sections.parts.empty();
+    return status == SUPPLE_ERROR_NOT_A_MODEL || nests ? SUPPLE_ERROR_DAMAGED : status;
+}
+
+supple_status add_later_parts(supple_model& first) {
+    supple_model* last = &first;
+    uint64_t count = 1;
+    for (std::span<const std::byte> parts = first.file.parts; !parts.empty(); last = last->next_part) {
+        ++count;
+        if (count > format::kMaxParts || count * supple_vertex_count(&first) > format::kMaxPartVertices) {
+            return SUPPLE_ERROR_DAMAGED;
+        }
+        supple_model* part = last->next_part = create_part(first.allocator);
+        if (part == nullptr) return SUPPLE_ERROR_MEMORY;
+        supple_status status = take_part(parts, part->file);
+        share_rig(first.file, part->file);
+        if (status == SUPPLE_OK) status = prepare(*part);
+        if (status != SUPPLE_OK) return status;
+    }
+    return SUPPLE_OK;
+}
+
 supple_status fill(supple_model& model, std::span<const std::byte> file, bool in_place) {
     if (!in_place) {
         model.copy = static_cast<std::byte*>(model.allocator.allocate(file.size()));
@@ -77,8 +140,8 @@ supple_status fill(supple_model& model, std::span<const std::byte> file, bool in
         file = {model.copy, file.size()};
     }
     supple_status status = find_sections(file, model.file);
-    if (status == SUPPLE_OK) status = validate(model.file, model.extents);
-    return status == SUPPLE_OK ? index_vertices(model) : status;
+    if (status == SUPPLE_OK) status = prepare(model);
+    return status == SUPPLE_OK ? add_later_parts(model) : status;
 }
 
 }  // namespace
@@ -102,10 +165,8 @@ supple_status supple_model_load(const void* bytes, size_t byte_count, const supp
     const std::span file(static_cast<const std::byte*>(bytes), byte_count);
     if (const supple_status status = check_header(file); status != SUPPLE_OK) return status;
 
-    const Allocator allocator(chosen);
-    void* memory = allocator.allocate(sizeof(supple_model));
-    if (memory == nullptr) return SUPPLE_ERROR_MEMORY;
-    auto* loaded = new (memory) supple_model{allocator};
+    supple_model* loaded = create_part(Allocator(chosen));
+    if (loaded == nullptr) return SUPPLE_ERROR_MEMORY;
     const supple_status status = fill(*loaded, file, in_place);
     if (status == SUPPLE_OK) {
         *model = loaded;
@@ -116,9 +177,13 @@ supple_status supple_model_load(const void* bytes, size_t byte_count, const supp
 }
 
 void supple_model_free(supple_model* model) {
-    if (model == nullptr) return;
-    const Allocator allocator = model->allocator;
-    allocator.release(model->patch_vertices);
-    allocator.release(model->copy);
-    allocator.release(model);
+    while (model != nullptr) {
+        const Allocator allocator = model->allocator;
+        supple_model* next = model->next_part;
+        allocator.release(model->copied_places);
+        allocator.release(model->patch_vertices);
+        allocator.release(model->copy);
+        allocator.release(model);
+        model = next;
+    }
 }

@@ -24,6 +24,7 @@ struct Sections {
     std::span<const format::Copy> copies;
     std::span<const float> constants;
     std::span<const int8_t> weights;
+    std::span<const std::byte> parts;
 };
 
 // Calls visit(tag, member) for each section, of Sections or of any struct with the same member names.
@@ -44,6 +45,16 @@ void for_each_section(AnySections& sections, Visit visit) {
     visit(Tag::kCopies, sections.copies);
     visit(Tag::kConstants, sections.constants);
     visit(Tag::kWeights, sections.weights);
+    visit(Tag::kParts, sections.parts);
+}
+
+// Gives a part the sections that describe the rig, which a file holds once.
+inline void share_rig(const Sections& from, Sections& part) {
+    part.info = from.info;
+    part.text = from.text;
+    part.bones = from.bones;
+    part.curves = from.curves;
+    part.meshes = from.meshes;
 }
 
 // Checks the magic, length, checksum and version, at any alignment.

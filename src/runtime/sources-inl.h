@@ -57,9 +57,15 @@ HWY_INLINE Transform relative_to(const Transform& reference, const Transform& bo
     return {undo(bone.x), undo(bone.y), undo(bone.z), undo(bone.origin - reference.origin)};
 }
 
-// Axis times angle, within 5%, without a call to trigonometry: those differ between machines. The axes have length 1.
-HWY_INLINE Vector rotation_vector(const Vector& x, const Vector& y, const Vector& z) {
-    // The quaternion, times whichever of its components is largest.
+// Of any length and either sign.
+struct Quaternion {
+    Vector v;
+    Lanes w, length;
+};
+
+// The axes have length 1.
+HWY_INLINE Quaternion to_quaternion(const Vector& x, const Vector& y, const Vector& z) {
+    // The unit quaternion, times whichever of its components is largest.
     const Vector skew = {y.z - z.y, z.x - x.z, x.y - y.x};
     Vector v = skew;
     Lanes w = all(1) + x.x + y.y + z.z;
@@ -73,7 +79,12 @@ HWY_INLINE Vector rotation_vector(const Vector& x, const Vector& y, const Vector
     consider(sizes.x, {sizes.x, x.y + y.x, x.z + z.x}, skew.x);
     consider(sizes.y, {x.y + y.x, sizes.y, y.z + z.y}, skew.y);
     consider(sizes.z, {x.z + z.x, y.z + z.y, sizes.z}, skew.z);
-    return v * (hn::CopySign(all(6), w) / (all(2) * hn::Sqrt(w * w + dot(v, v)) + hn::Abs(w)));
+    return {v, w, hn::Sqrt(w * w + dot(v, v))};
+}
+
+// Axis times angle, within 5%, without a call to trigonometry: those differ between machines.
+HWY_INLINE Vector rotation_vector(const Quaternion& q) {
+    return q.v * (hn::CopySign(all(6), q.w) / (all(2) * q.length + hn::Abs(q.w)));
 }
 
 // The numbers of a few sources, each in a row of lanes.
@@ -109,8 +120,12 @@ HWY_INLINE bool measure(const Batch& batch, float (&readings)[3][kCount]) {
     const auto is = [&](format::SourceKind kind)
                         HWY_ATTR { return hn::LoadU(Tag(), batch.kind) == all(static_cast<float>(kind)); };
 
-    Vector reading =
-        rotation_vector(t.x * (all(1) / lengths.x), t.y * (all(1) / lengths.y), t.z * (all(1) / lengths.z));
+    const Quaternion q =
+        to_quaternion(t.x * (all(1) / lengths.x), t.y * (all(1) / lengths.y), t.z * (all(1) / lengths.z));
+    const Lanes to_unit = hn::CopySign(all(1), q.w) / q.length;
+    Vector reading = rotation_vector(q);
+    reading = choose(is(format::SourceKind::kQuaternion), q.v * to_unit, reading);
+    reading = choose(is(format::SourceKind::kQuaternionW), {q.w * to_unit - all(1), all(0), all(0)}, reading);
     reading = choose(is(format::SourceKind::kAxis), turned, reading);
     reading = choose(is(format::SourceKind::kTranslation), turned + t.origin, reading);
     reading = choose(is(format::SourceKind::kScale), lengths - Vector{all(1), all(1), all(1)}, reading);

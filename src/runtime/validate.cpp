@@ -81,7 +81,7 @@ public:
     bool accepts(const format::Patch& patch) {
         uint64_t columns = 0;
         return is_moderate(patch.scale) && patch.product.rows % 3 == 0 && accepts_spans(patch.product, columns) &&
-               accepts_matrix(patch.product, columns);
+               (!format::has_shapes(patch) || accepts_matrix(patch.product, columns));
     }
 
 private:

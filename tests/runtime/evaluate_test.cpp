@@ -156,6 +156,28 @@ TEST(Source, ReadsAxisTimesAngleUpToHalfATurn) {
     }
 }
 
+TEST(Source, ReadsTheQuaternionWhoseWIsNotNegative) {
+    const format::Source sources[] = {{format::SourceKind::kQuaternion, 1, 0},
+                                      {format::SourceKind::kQuaternionW, 1, 0}};
+    const glm::vec3 axis = glm::normalize(glm::vec3(1, -2, 3));
+    for (int degrees = -355; degrees <= 355; degrees += 10) {
+        const float angle = glm::radians(static_cast<float>(degrees));
+        const glm::mat4 parent = glm::rotate(glm::mat4(1), 1.0F, {3, 1, 2});
+        const Pose pose = {
+            {SkinningMatrix(parent), SkinningMatrix(glm::scale(glm::rotate(parent, angle, axis), {2, 1, 3}))}};
+        const supple_pose given = view_of(pose);
+        supple_pose view;
+        runtime::Reading read[2] = {};
+        ASSERT_TRUE(runtime::read_pose(&given, view) && runtime::best_kernels().read_sources({sources, 2}, view, read));
+        const float w = std::cos(angle / 2);
+        EXPECT_LT(
+            glm::distance({read[0][0], read[0][1], read[0][2]}, axis * std::sin(angle / 2) * std::copysign(1.0F, w)),
+            1e-5F)
+            << degrees;
+        EXPECT_LT(glm::distance(Point(read[1][0], read[1][1], read[1][2]), {std::abs(w) - 1, 0, 0}), 1e-5F) << degrees;
+    }
+}
+
 TEST(Skin, EveryInstructionSetAndLayoutMatchesPlainSkinning) {
     const Rig rig = make_tube(3);
     const Pose pose = bend_tube(rig, 1, 1)[0];

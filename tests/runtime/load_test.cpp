@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "dataset/fingerprint.h"
+#include "learn/join_models.h"
 #include "learn/numeric/random.h"
 #include "runtime/random_model.h"
 #include "support/source.h"
@@ -114,6 +115,28 @@ TEST(Load, RefusesOrSafelyPlaysDamageBehindASoundChecksum) {
     EXPECT_LT(refused, 5000);
 }
 
+TEST(Load, ChecksEachPartAsItChecksAFile) {
+    const std::string whole = learn::join_models(std::vector{RandomModel(1).bytes(), RandomModel(2).bytes()});
+    const size_t start = section_of(whole, "PART");
+    const std::string part = whole.substr(start);
+    const auto status_with = [&](const std::string& other) {
+        return status_of(edited<format::Header>(whole.substr(0, start) + other, 0, [](auto&) {}));
+    };
+    const auto status_with_layer = [&](auto change) {
+        return status_with(edited<format::Layer>(part, section_of(part, "LAYR"), change));
+    };
+    EXPECT_EQ(status_with(part), SUPPLE_OK);
+    EXPECT_EQ(status_with_layer([](auto& layer) { layer.kind = format::LayerKind::kCount; }), SUPPLE_ERROR_TOO_NEW);
+    EXPECT_EQ(status_with_layer([](auto& layer) { ++layer.product.rows; }), SUPPLE_ERROR_DAMAGED);
+    EXPECT_EQ(status_with(edited<format::Section>(part, entry_of(part, "COPY"),
+                                                  [](auto& section) { section.tag = format::Tag::kParts; })),
+              SUPPLE_ERROR_DAMAGED);
+    for (const uint64_t length : {uint64_t{0}, uint64_t{part.size() - 64}, uint64_t{part.size() + 1}, ~uint64_t{0}}) {
+        EXPECT_EQ(status_with(edited<format::Header>(part, 0, [&](auto& header) { header.file_bytes = length; })),
+                  SUPPLE_ERROR_DAMAGED);
+    }
+}
+
 TEST(Load, TellsANewerFileFromADamagedOne) {
     const std::string bytes = read_file(source_folder() / "tests/runtime/stored/version1.supple");
     EXPECT_EQ(status_of(edited<format::Header>(bytes, 0, [](auto&) {})), SUPPLE_OK);
@@ -160,10 +183,11 @@ TEST(Load, UsesAlignedBytesInPlace) {
 
 TEST(Load, UsesTheCallersAllocatorAndNeverWhileEvaluating) {
     const RandomModel source(6);
+    const std::string bytes = learn::join_models(std::vector{source.bytes(), RandomModel(7).bytes()});
     CountingAllocator allocator;
     const supple_load_options options = allocator.options();
     {
-        Loaded loaded(source.bytes(), &options);
+        Loaded loaded(bytes, &options);
         const int made = allocator.made;
         EXPECT_GT(allocator.live, 0);
         for (const Pose& pose : source.poses(3)) loaded.deltas(pose);
@@ -172,7 +196,7 @@ TEST(Load, UsesTheCallersAllocatorAndNeverWhileEvaluating) {
     EXPECT_EQ(allocator.live, 0);
     for (int allowed = allocator.made - 2; allowed >= 0; --allowed) {
         allocator = {.allowed = allowed};
-        EXPECT_EQ(status_of(source.bytes(), &options), SUPPLE_ERROR_MEMORY);
+        EXPECT_EQ(status_of(bytes, &options), SUPPLE_ERROR_MEMORY);
         EXPECT_EQ(allocator.live, 0);
     }
 }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "runtime/sections.h"
+
+namespace supple::learn {
+
+// The header, the table and the sections. Empty ones are left out, so that a runtime need not know what is not used.
+std::string write_model_file(const runtime::Sections& sections);
+
+}  // namespace supple::learn
