@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "learn/model_file.h"
+#include "learn/model_container.h"
 #include "runtime/model.h"
 #include "supple/supple.hpp"
 
@@ -46,7 +46,7 @@ std::string write_part(runtime::Sections part, float weight, const runtime::Sect
     part.patches = patches;
     part.parts = std::as_bytes(std::span(later));
     share_rig(rig, part);
-    return write_model_file(part);
+    return write_container(part);
 }
 
 void check_count(size_t parts, uint32_t vertices) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dataset/fingerprint.h"
-#include "learn/model_file.h"
+#include "learn/model_container.h"
 
 namespace supple::learn {
 namespace {
@@ -172,9 +172,9 @@ std::string ModelWriter::finish() const {
     }
     file.constants.resize(file.constants.size() + format::kSlackBytes / sizeof(float));
     file.weights.resize(file.weights.size() + format::kSlackBytes);
-    return write_model_file({file.info, file.text, file.bones, file.curves, file.meshes, file.sources, file.inputs,
-                             file.spans, file.layers, file.patches, encode_runs(patch_of), file.copies, file.constants,
-                             file.weights});
+    return write_container({file.info, file.text, file.bones, file.curves, file.meshes, file.sources, file.inputs,
+                            file.spans, file.layers, file.patches, encode_runs(patch_of), file.copies, file.constants,
+                            file.weights});
 }
 
 }  // namespace supple::learn

@@ -1,4 +1,4 @@
-#include "learn/model_file.h"
+#include "learn/model_container.h"
 
 #include <cstring>
 
@@ -6,7 +6,7 @@
 
 namespace supple::learn {
 
-std::string write_model_file(const runtime::Sections& sections) {
+std::string write_container(const runtime::Sections& sections) {
     format::Header header = {.version = format::kVersion};
     std::memcpy(header.magic, format::kMagic, sizeof header.magic);
     runtime::for_each_section(sections,
