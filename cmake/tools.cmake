@@ -16,7 +16,7 @@ supple_layer(scene USES base LINKS glm::glm)
 supple_layer(formats USES scene LINKS ZLIB::ZLIB nlohmann_json::nlohmann_json pugixml::pugixml)
 supple_layer(dataset USES formats runtime LINKS nanoflann::nanoflann)
 supple_layer(measure USES dataset)
-supple_layer(learn USES dataset LINKS Eigen3::Eigen PkgConfig::LINEAR_ALGEBRA)
+supple_layer(learn USES measure LINKS Eigen3::Eigen PkgConfig::LINEAR_ALGEBRA)
 supple_use_highway(supple_learn)
 supple_layer(author USES formats)
 supple_layer(cli USES learn measure author LINKS CLI11::CLI11 nlohmann_json::nlohmann_json

@@ -7,6 +7,8 @@
     COMMAND(convert) \
     COMMAND(check) \
     COMMAND(train) \
+    COMMAND(sweep) \
+    COMMAND(compress) \
     COMMAND(eval) \
     COMMAND(bake) \
     COMMAND(bench) \

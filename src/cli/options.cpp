@@ -53,6 +53,19 @@ Option& Options::text(std::string names, std::string value_name, std::string& ta
     return value(std::move(names), std::move(value_name), target, keep, std::move(help));
 }
 
+Option& Options::each(std::string names, std::string value_name, std::function<void(const std::string&)> take,
+                      std::string help) {
+    Option& option = add({std::move(names), std::move(value_name), std::move(help), 1,
+                          [take = std::move(take)](Values values) { take(values[0]); }});
+    option.repeats = true;
+    return option;
+}
+
+fs::path Options::take_input(const std::string& text) {
+    return take_path(text.empty() ? text : to_text(supplying_folder_ / std::u8string(text.begin(), text.end())),
+                     inputs_);
+}
+
 Option& Options::input(std::string names, std::string value_name, fs::path& target, std::string help) {
     const auto take = [this](const std::string& text) { return take_path(text, inputs_); };
     Option& option = value(std::move(names), std::move(value_name), target, take, std::move(help));
@@ -106,6 +119,7 @@ void Options::supply(const std::string& name, std::vector<std::string> values, c
     if (was_typed(name)) return;
     Option& option = *std::ranges::find(options_, name, &Option::long_name);
     option.was_supplied = true;
+    supplying_folder_ = folder;
     if (!option.repeats && values.size() > 1) {
         if (option.is_path) throw UsageError("Give one file.");
         for (const std::string& value : std::span(values).subspan(1)) values[0] += "," + value;

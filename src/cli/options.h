@@ -46,12 +46,19 @@ public:
                     [&target, parser](std::span<const std::string> values) { target = parser(values[0]); }});
     }
 
+    // May repeat, and calls `take` each time.
+    Option& each(std::string names, std::string value_name, std::function<void(const std::string&)> take,
+                 std::string help);
+
     // Files. An output that is also an input is refused.
     Option& input(std::string names, std::string value_name, std::filesystem::path& target, std::string help);
     Option& output(std::string names, std::string value_name, std::filesystem::path& target, std::string help);
     // May repeat, with two files each time, as --clip ANIM CACHE does.
     Option& input_pairs(std::string names, std::string value_names,
                         std::vector<std::pair<std::filesystem::path, std::filesystem::path>>& target, std::string help);
+
+    // For a parser whose value holds a path: finds the file as `input` would.
+    std::filesystem::path take_input(const std::string& text);
 
     // Options that several commands share, spelled and explained alike.
     Option& frames(FrameRange& target);
@@ -82,6 +89,7 @@ private:
 
     std::vector<Option> options_;
     Paths inputs_, outputs_;
+    std::filesystem::path supplying_folder_;
     std::function<void()> complete_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -153,6 +154,33 @@ size_t parse_count(std::string_view text) {
     const uint64_t number = whole_number(text).value_or(0);
     if (number == 0) throw UsageError("Give a whole number, from 1 up.");
     return number;
+}
+
+size_t parse_count_up_to(std::string_view text, size_t most) {
+    const uint64_t number = whole_number(text).value_or(0);
+    if (number == 0 || number > most) throw UsageError(fmt::format("Give a whole number from 1 to {}.", most));
+    return number;
+}
+
+std::vector<std::string> parse_list(std::string_view text) {
+    std::vector<std::string> items;
+    for (size_t start = 0; start <= text.size();) {
+        const size_t end = std::min(text.find(',', start), text.size());
+        if (items.emplace_back(trimmed(text.substr(start, end - start))).empty())
+            throw UsageError("Give one or more, with a comma between each two.");
+        start = end + 1;
+    }
+    return items;
+}
+
+size_t parse_choice(std::string_view text, const std::vector<std::string>& names) {
+    std::string word = lower_case(trimmed(text));
+    std::ranges::replace(word, '_', '-');
+    const auto found = std::ranges::find(names, word);
+    if (found != names.end()) return static_cast<size_t>(found - names.begin());
+    std::string advice = "Give " + names[0];
+    for (size_t i = 1; i < names.size(); ++i) advice += (i + 1 < names.size() ? ", " : " or ") + names[i];
+    throw UsageError(advice + ".");
 }
 
 std::string format_bytes(uint64_t bytes) {

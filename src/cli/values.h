@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "scene/frame_range.h"
 
@@ -34,6 +35,11 @@ double parse_number(std::string_view text, const char* advice);
 uint64_t parse_whole_number(std::string_view text);
 // A whole number from 1 up.
 size_t parse_count(std::string_view text);
+size_t parse_count_up_to(std::string_view text, size_t most);
+// "a,b" or "a, b".
+std::vector<std::string> parse_list(std::string_view text);
+// The index of one of `names`, in any case, and with _ for -.
+size_t parse_choice(std::string_view text, const std::vector<std::string>& names);
 
 // Such as "998.4 kB".
 std::string format_bytes(uint64_t bytes);

@@ -1,5 +1,6 @@
 #include "dataset/subset.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace supple {
@@ -28,6 +29,13 @@ Dataset subset(const Dataset& data, std::vector<size_t> frames) {
     poses.reserve(frames.size());
     for (const size_t frame : frames) poses.push_back(data.poses()[frame]);
     return {data.rig(), std::move(poses), std::make_shared<ChosenFrames>(data, std::move(frames))};
+}
+
+Dataset even_sample(const Dataset& data, const std::vector<size_t>& frames) {
+    constexpr size_t kMostFrames = 400;
+    std::vector<size_t> sample(std::min(frames.size(), kMostFrames));
+    for (size_t i = 0; i < sample.size(); ++i) sample[i] = frames[i * frames.size() / sample.size()];
+    return subset(data, std::move(sample));
 }
 
 }  // namespace supple

@@ -3,10 +3,10 @@
 #include <numeric>
 
 #include "dataset/deltas.h"
-#include "learn/compress/quantise.h"
-#include "learn/driver/network.h"
 #include "learn/examples/holdout.h"
 #include "learn/examples/patches.h"
+#include "learn/network/network.h"
+#include "learn/numeric/quantise.h"
 #include "support/tube.h"
 
 namespace supple::testing {
@@ -16,11 +16,12 @@ using namespace learn;
 
 TEST(Network, SlopesMatchFiniteDifferences) {
     Random random(1, 0);
-    Network network(4, 5, 3, 3, random);
+    Network network(4, {5, 4, 6}, 3, random);
     network.output = random_table(network.feature_count(), 3, random) / 8;
     const Table inputs = random_table(11, 4, random) / 4;
     const Table targets = random_table(11, 3, random);
     Backpropagation batch(network, 11);
+    batch.drop_units(0.3F, random);
     const auto loss = [&](Network& gradient) {
         batch.inputs() = inputs;
         batch.targets() = targets;

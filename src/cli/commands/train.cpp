@@ -3,6 +3,7 @@
 #include "cli/checked_project.h"
 #include "cli/dataset_options.h"
 #include "cli/measure_report.h"
+#include "cli/train_settings.h"
 #include "cli/training.h"
 #include "dataset/open_dataset.h"
 #include "measure/model_errors.h"
@@ -17,17 +18,16 @@ public:
         project_.declare_clips(options, Project::Clips::kTraining);
         project_.use_train_table();
         options.output("-o,--output", "MODEL", output_, "The .supple file to write").required();
-        options.value("--max-size", "SIZE", options_.max_bytes, parse_bytes,
-                      "The largest file, such as 1MB or 300kB; by default 75 bytes a vertex, and at least 400kB");
-        options.value("--seed", "N", options_.seed, parse_whole_number, "The same inputs and seed give the same file");
+        settings_.declare(options);
     }
 
     Json run(Console& console) override {
-        CheckedProject checked =
-            check_project(read_character(project_.rigs(), project_.rig_options()), project_, console);
+        const Character character = read_character(project_.rigs(), project_.rig_options());
+        const TrainOptions options = settings_.for_rig(character.rig, output_);
+        CheckedProject checked = check_project(character, project_, console);
         // Before the long part, so that the user can stop it.
         report_findings(checked.findings, console);
-        Json result = train_and_report(usable(checked.training), options_, output_, console);
+        Json result = train_and_report(usable(checked.training), options, output_, console);
         if (checked.evaluation) result.set("evaluation", evaluate(*checked.evaluation, console));
         return result;
     }
@@ -44,7 +44,7 @@ private:
     }
 
     Project project_;
-    TrainOptions options_;
+    TrainSettings settings_;
     std::filesystem::path output_;
 };
 

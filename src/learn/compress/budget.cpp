@@ -14,6 +14,7 @@ constexpr double kLeastReturn = 0.1;
 constexpr double kLatentMarkup = 2;
 
 constexpr Index kLayerBytes = sizeof(format::Layer) + sizeof(format::Span);
+constexpr Index kPatchBytes = sizeof(format::Patch) + sizeof(format::Span);
 
 Index even(Index count) { return count + count % 2; }
 
@@ -92,7 +93,7 @@ double total_bytes(const Market& market, const Allocation& allocation) {
     Index bytes = 0;
     for (size_t patch = 0; patch < allocation.shapes.size(); ++patch) {
         if (allocation.shapes[patch] == 0) continue;
-        bytes += kLayerBytes + even(allocation.shapes[patch]) * shape_bytes(market, patch, allocation);
+        bytes += kLayerBytes + kPatchBytes + even(allocation.shapes[patch]) * shape_bytes(market, patch, allocation);
         for (size_t i = 0; i < allocation.latents[patch].size(); ++i) {
             Index& count = computed[market.fitter.feeds(patch)[i].region];
             count = std::max(count, allocation.latents[patch][i]);
@@ -148,7 +149,7 @@ Allocation Market::allocate(double bytes, const LatentCounts* latents) const {
     for (int round = 0; round < 24; ++round) {
         const double price = std::sqrt(low * high);
         const double spent = total_bytes(*this, at_price(price));
-        (spent <= bytes && (spent == 0 || price * spent >= kLeastReturn * remaining_error) ? high : low) = price;
+        (spent == 0 || (spent <= bytes && price * spent >= kLeastReturn * remaining_error) ? high : low) = price;
     }
     return at_price(high);
 }

@@ -3,10 +3,9 @@
 #include "base/parallel.h"
 #include "learn/compress/budget.h"
 #include "learn/compress/pack.h"
+#include "learn/model_file.h"
 
 namespace supple::learn {
-
-size_t least_model_bytes(const Rig& rig, const Examples& examples) { return pack(rig, examples, {}).size(); }
 
 std::string compress(const Rig& rig, const Examples& examples, const Driver& driver, size_t max_bytes,
                      Progress& progress) {
@@ -25,7 +24,7 @@ std::string compress(const Rig& rig, const Examples& examples, const Driver& dri
         market.benefits.push_back(guess_benefits(examples.patches[patch], examples.training_count(),
                                                  fitter.feeds(patch), driver.vertex_weights));
     }
-    auto bytes = static_cast<double>(max_bytes - least_model_bytes(rig, examples));
+    auto bytes = static_cast<double>(max_bytes) - static_cast<double>(least_model_bytes(rig, examples));
     LatentCounts latents;
     std::vector<PatchFit> fits(patch_count);
     for (int round = 0; round < kRounds; ++round) {
@@ -47,7 +46,7 @@ std::string compress(const Rig& rig, const Examples& examples, const Driver& dri
                 patches[patch] = fitter.ship(patch, fits[patch], shapes[patch]);
         });
         std::string file = pack(rig, examples, {driver.regions, networks, patches});
-        if (file.size() <= max_bytes) return file;
+        if (file.size() <= max_bytes || bytes <= 0) return file;
         bytes -= static_cast<double>(file.size() - max_bytes);
     }
 }

@@ -7,7 +7,6 @@
 
 namespace supple::learn {
 
-// Left empty, a model that does nothing.
 struct ShippedModel {
     std::span<const Region> regions;
     std::span<const ShippedNetwork> networks;

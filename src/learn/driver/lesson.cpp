@@ -7,26 +7,6 @@ constexpr Index kSampledFrames = 1024;
 
 }  // namespace
 
-Index input_count(const Examples& examples, const Region& region) {
-    Index count = 0;
-    for (const uint32_t control : region.controls) count += examples.controls[control].values.cols();
-    return count;
-}
-
-RegionInputs gather_inputs(const Examples& examples, const Region& region) {
-    const Index count = input_count(examples, region);
-    RegionInputs inputs{Table(count_of(examples.holdout.frames), count), Column(), Column(count)};
-    Index first = 0;
-    for (const uint32_t index : region.controls) {
-        const Control& control = examples.controls[index];
-        inputs.values.middleCols(first, control.values.cols()) = control.values;
-        inputs.scales.segment(first, control.values.cols()) = kInputSpread * control.spreads.cwiseInverse();
-        first += control.values.cols();
-    }
-    inputs.centres = inputs.values.topRows(examples.training_count()).colwise().mean();
-    return inputs;
-}
-
 Column window_weights(const Examples& examples, const Window& window, const Column& vertex_weights) {
     return window.shares.cwiseProduct(vertex_weights(examples.patches[window.patch].vertices));
 }

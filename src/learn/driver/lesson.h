@@ -1,22 +1,9 @@
 #pragma once
 
 #include "learn/driver/regions.h"
+#include "learn/inputs/network_inputs.h"
 
 namespace supple::learn {
-
-// Of a standardised input.
-constexpr float kInputSpread = 0.5F;
-
-// The inputs of some controls side by side, and how a network sees them: (values - centres) * scales.
-struct RegionInputs {
-    Table values;
-    Column centres, scales;
-
-    Table standardised() const { return (values.rowwise() - centres.transpose()) * scales.asDiagonal(); }
-};
-
-Index input_count(const Examples& examples, const Region& region);
-RegionInputs gather_inputs(const Examples& examples, const Region& region);
 
 // The region's share of each vertex's weight, on one patch.
 Column window_weights(const Examples& examples, const Window& window, const Column& vertex_weights);

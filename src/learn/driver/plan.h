@@ -3,19 +3,19 @@
 #include <vector>
 
 #include "learn/driver/regions.h"
+#include "learn/network/teacher.h"
 
 namespace supple::learn {
 
 // The size of one region's network, and the length of its training.
 struct Plan {
     Index inputs = 0;
-    Index width = 0;
-    Index depth = 0;
+    std::vector<Index> widths;
     Index outputs = 0;
-    int steps = 0;
+    Schedule schedule;
 
-    Index layer_bytes() const { return depth * width * (2 * inputs + (depth - 1) * width + 16); }
-    Index work() const { return (layer_bytes() + (1 + inputs + depth * width) * outputs) * steps; }
+    Index layer_bytes() const;
+    size_t work() const;
 };
 
 // Small and quick, and the same for every region.
@@ -23,6 +23,6 @@ std::vector<Plan> plan_trials(const Examples& examples, const std::vector<Region
 
 // Shares about `layer_bytes` among the regions by the error that their trials left at each vertex.
 std::vector<Plan> plan_training(const Examples& examples, const std::vector<Region>& regions, const Column& errors,
-                                size_t layer_bytes);
+                                size_t layer_bytes, const Teacher& teacher);
 
 }  // namespace supple::learn

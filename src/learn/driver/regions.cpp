@@ -4,14 +4,9 @@
 #include <set>
 #include <utility>
 
-#include "base/parallel.h"
-
 namespace supple::learn {
 namespace {
 
-constexpr Index kProbedShapes = 12;
-// A control is ignored where it explains less than this share of the mesh's typical delta.
-constexpr float kFaintestShare = 5e-3F;
 constexpr float kLeastLikeness = 0.5F;
 constexpr int kFadeRounds = 3;
 constexpr float kFaintestWindow = 0.1F;
@@ -23,31 +18,16 @@ struct Group {
 };
 
 std::vector<Group> one_group_a_patch(const Examples& examples, const Relevance& relevance) {
-    const Index frames = examples.training_count();
-    double mean_square = 0;
-    for (const Subspace& patch : examples.patches) mean_square += patch.coefficients.topRows(frames).squaredNorm();
-    mean_square /= static_cast<double>(frames) * static_cast<double>(examples.patch_of.size());
-
-    std::vector<Group> groups(examples.patches.size());
-    parallel_for(groups.size(), [&](size_t index) {
-        const Subspace& patch = examples.patches[index];
-        Group& group = groups[index];
-        group.patches = {static_cast<uint32_t>(index)};
-        std::vector<uint32_t> around = patch.vertices;
-        for (const uint32_t vertex : patch.vertices) {
-            for (const uint32_t other : examples.surface.neighbours[vertex]) {
-                if (examples.patch_of[other] == index) continue;
+    std::vector<Gains> gains = relevance.explain_patches();
+    std::vector<Group> groups;
+    for (uint32_t patch = 0; patch < examples.patches.size(); ++patch) {
+        Group& group = groups.emplace_back(Group{{patch}, std::move(gains[patch])});
+        for (const uint32_t vertex : examples.patches[patch].vertices) {
+            for (const uint32_t other : examples.surface.neighbours[vertex])
                 group.neighbours.insert(examples.patch_of[other]);
-                around.push_back(other);
-            }
         }
-        const float least = static_cast<float>(mean_square) * kFaintestShare * kFaintestShare *
-                            static_cast<float>(patch.vertices.size());
-        const auto movement = patch.coefficients.topLeftCorner(frames, std::min(kProbedShapes, patch.basis.cols()));
-        if (movement.squaredNorm() <= least * static_cast<float>(frames)) return;
-        group.gains = relevance.explain(movement, relevance.controls_under(around), least);
-        std::erase_if(group.gains, [&](const auto& entry) { return entry.second < least; });
-    });
+        group.neighbours.erase(patch);
+    }
     return groups;
 }
 
@@ -115,15 +95,7 @@ void merge_shells(std::vector<Group>& groups) {
 Column fade_out(const Examples& examples, const Group& group) {
     Column shares = Column::Zero(count_of(examples.patch_of));
     for (const uint32_t patch : group.patches) shares(examples.patches[patch].vertices).setOnes();
-    for (int round = 0; round < kFadeRounds; ++round) {
-        const Column before = shares;
-        for (Index vertex = 0; vertex < shares.size(); ++vertex) {
-            const std::vector<uint32_t>& around = examples.surface.neighbours[vertex];
-            for (const uint32_t other : around) shares[vertex] += before[other];
-            shares[vertex] /= static_cast<float>(around.size() + 1);
-        }
-    }
-    shares = (shares.array() - kFaintestWindow).max(0);
+    shares = (blurred(examples.surface, shares, kFadeRounds).array() - kFaintestWindow).max(0);
     // Where many regions meet, all may have faded away.
     for (const uint32_t patch : group.patches) shares(examples.patches[patch].vertices).array() += 1e-3F;
     return shares;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "learn/driver/relevance.h"
+#include "learn/inputs/relevance.h"
 
 namespace supple::learn {
 
@@ -11,6 +11,7 @@ struct Window {
     uint32_t patch = 0;
     Column shares;
 };
+SUPPLE_FIELDS(Window, patch, shares)
 
 // Part of the surface, with a network of its own that sees only the controls that move it. Neighbouring regions
 // overlap and cross-fade, since their networks err differently and a hard border would show as a seam.
@@ -19,6 +20,7 @@ struct Region {
     std::vector<Window> windows;    // on those, and on the edges of their neighbours
     std::vector<uint32_t> controls;
 };
+SUPPLE_FIELDS(Region, patches, windows, controls)
 
 // Groups patches that depend on the same controls.
 std::vector<Region> find_regions(const Examples& examples, const Relevance& relevance);

@@ -13,7 +13,7 @@ constexpr Index kMeasuredFrames = 256;
 std::vector<Column> window_errors(const Examples& examples, const Region& region, const Network& network) {
     const Index frames = examples.training_count();
     Table features =
-        network.features(spread_rows(gather_inputs(examples, region).standardised(), frames, kFittedFrames));
+        network.features(spread_rows(gather_inputs(examples, region.controls).standardised(), frames, kFittedFrames));
     features =
         product(features, whitening(second_moments(features), 1e-4F)) / std::sqrt(static_cast<float>(features.rows()));
     const Table measured = spread_rows(features, features.rows(), kMeasuredFrames);

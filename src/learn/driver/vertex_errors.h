@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "learn/driver/network.h"
 #include "learn/driver/regions.h"
+#include "learn/network/network.h"
 
 namespace supple::learn {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/parallel.h"
-#include "dataset/deltas.h"
 
 namespace supple::learn {
 namespace {
@@ -22,23 +21,19 @@ constexpr size_t kCoefficientBytes = size_t{2} << 30;
 
 // Calls visit(patch, first, deltas) for runs of `frames`, in order, where `deltas` has a column for each frame.
 template <class Visit>
-void stream(const Dataset& data, std::span<const size_t> frames, std::span<const Subspace> patches, float unit,
+void stream(DeltaSource& source, std::span<const size_t> frames, std::span<const Subspace> patches, float unit,
             Progress& progress, Visit visit) {
     std::vector<Index> starts = {0};
     for (const Subspace& patch : patches) starts.push_back(starts.back() + 3 * count_of(patch.vertices));
     const size_t chunk = std::clamp<size_t>(kChunkBytes / (sizeof(float) * starts.back()), 64, 256);
     Table deltas(starts.back(), static_cast<Index>(std::min(chunk, frames.size())));
-    std::vector<DeltaReader> readers(thread_count(), DeltaReader(data));
 
     for (size_t first = 0; first < frames.size(); first += chunk) {
         const size_t count = std::min(chunk, frames.size() - first);
-        parallel_for(readers.size(), [&](size_t reader) {
-            for (size_t i = count * reader / readers.size(); i < count * (reader + 1) / readers.size(); ++i) {
-                const std::span<const Point> read = readers[reader].read(frames[first + i]);
-                auto* to = reinterpret_cast<Point*>(deltas.col(static_cast<Index>(i)).data());
-                for (const Subspace& patch : patches) {
-                    for (const uint32_t vertex : patch.vertices) *to++ = read[vertex] * (1 / unit);
-                }
+        source.read(frames.subspan(first, count), [&](size_t i, std::span<const Point> read) {
+            auto* to = reinterpret_cast<Point*>(deltas.col(static_cast<Index>(i)).data());
+            for (const Subspace& patch : patches) {
+                for (const uint32_t vertex : patch.vertices) *to++ = read[vertex] * (1 / unit);
             }
         });
         parallel_for(patches.size(), [&](size_t patch) {
@@ -59,7 +54,7 @@ size_t batch_size(std::span<const Subspace> patches) {
 }
 
 // Sets each patch's basis, and returns each shape's mean squared delta a vertex.
-std::vector<Column> find_bases(const Dataset& data, std::span<const size_t> frames, std::span<Subspace> patches,
+std::vector<Column> find_bases(DeltaSource& source, std::span<const size_t> frames, std::span<Subspace> patches,
                                float unit, Progress& progress) {
     std::vector<Column> strengths;
     while (!patches.empty()) {
@@ -70,7 +65,7 @@ std::vector<Column> find_bases(const Dataset& data, std::span<const size_t> fram
             covariances.emplace_back(Table::Zero(3 * count_of(patch.vertices), 3 * count_of(patch.vertices)));
         }
         progress.begin("Finding shapes", frames.size() + batch.size());
-        stream(data, frames, batch, unit, progress,
+        stream(source, frames, batch, unit, progress,
                [&](size_t patch, Index, const TableView& deltas) { add_outer_products(deltas, covariances[patch]); });
         const size_t done = strengths.size();
         strengths.resize(done + batch.size());
@@ -101,7 +96,7 @@ float faintest_strength(const std::vector<Column>& strengths, size_t frame_count
 
 }  // namespace
 
-std::vector<Subspace> extract_subspaces(const Dataset& data, const Patches& patches, const Holdout& holdout, float unit,
+std::vector<Subspace> extract_subspaces(DeltaSource& source, const Patches& patches, const Holdout& holdout, float unit,
                                         Progress& progress) {
     std::vector<Subspace> subspaces;
     for (const std::vector<uint32_t>& vertices : patches) subspaces.push_back({vertices});
@@ -110,7 +105,7 @@ std::vector<Subspace> extract_subspaces(const Dataset& data, const Patches& patc
     std::vector<size_t> sample(std::min(training_count, kCovarianceFrames));
     for (size_t i = 0; i < sample.size(); ++i) sample[i] = holdout.frames[i * training_count / sample.size()];
     std::ranges::sort(sample);
-    const std::vector<Column> strengths = find_bases(data, sample, subspaces, unit, progress);
+    const std::vector<Column> strengths = find_bases(source, sample, subspaces, unit, progress);
 
     const float faintest = faintest_strength(strengths, holdout.frames.size());
     for (size_t patch = 0; patch < subspaces.size(); ++patch) {
@@ -119,11 +114,22 @@ std::vector<Subspace> extract_subspaces(const Dataset& data, const Patches& patc
         subspace.coefficients.resize(count_of(holdout.frames), subspace.basis.cols());
     }
     progress.begin("Reading the deltas", holdout.frames.size());
-    stream(data, holdout.frames, subspaces, unit, progress, [&](size_t patch, Index first, const TableView& deltas) {
+    stream(source, holdout.frames, subspaces, unit, progress, [&](size_t patch, Index first, const TableView& deltas) {
         Subspace& subspace = subspaces[patch];
         add_transposed_product(deltas, subspace.basis, 0, subspace.coefficients.middleRows(first, deltas.cols()));
     });
     return subspaces;
+}
+
+Subspace scaled(const Subspace& patch, const Column& factors, Index training_count) {
+    if (factors.isOnes() || patch.basis.cols() == 0) return patch;
+    const Table shapes = per_coordinate(factors).asDiagonal() * patch.basis;
+    const Table sized = product(shapes, cholesky(second_moments(patch.coefficients.topRows(training_count)), 1e-6F));
+    const Spectrum spectrum = leading_eigenvectors(transposed_product(sized, sized), sized.cols());
+    Table basis = product(sized, spectrum.vectors.leftCols(spectrum.count_above(spectrum.values[0] * 1e-7F)));
+    if (basis.cols() > 0) basis = product(basis, whitening(transposed_product(basis, basis), 1e-6F));
+    Table coefficients = product(patch.coefficients, transposed_product(shapes, basis));
+    return {patch.vertices, std::move(basis), std::move(coefficients)};
 }
 
 Column per_coordinate(const Column& per_vertex) { return per_vertex.transpose().replicate(3, 1).reshaped(); }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/progress.h"
-#include "dataset/dataset.h"
+#include "learn/examples/delta_source.h"
 #include "learn/examples/holdout.h"
 #include "learn/examples/patches.h"
 #include "learn/numeric/table.h"
@@ -17,10 +17,14 @@ struct Subspace {
     Table basis;         // orthonormal; three rows for each vertex, and the strongest column first
     Table coefficients;  // deltas = coefficients * basis^T
 };
+SUPPLE_FIELDS(Subspace, vertices, basis, coefficients)
 
 // Streams the cache twice: for each patch's covariance, then for its coefficients. Deltas are divided by `unit`.
-std::vector<Subspace> extract_subspaces(const Dataset& data, const Patches& patches, const Holdout& holdout, float unit,
+std::vector<Subspace> extract_subspaces(DeltaSource& source, const Patches& patches, const Holdout& holdout, float unit,
                                         Progress& progress);
+
+// The same deltas, with each vertex's multiplied by its factor.
+Subspace scaled(const Subspace& patch, const Column& factors, Index training_count);
 
 // Each vertex's number three times over, to go with the rows of a basis.
 Column per_coordinate(const Column& per_vertex);

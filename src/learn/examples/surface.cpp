@@ -50,6 +50,18 @@ Surface describe_surface(const Rig& rig, const std::vector<uint32_t>& originals)
     return surface;
 }
 
+Column blurred(const Surface& surface, Column values, uint64_t rounds) {
+    for (uint64_t round = 0; round < rounds; ++round) {
+        const Column before = values;
+        for (Index vertex = 0; vertex < values.size(); ++vertex) {
+            const std::vector<uint32_t>& around = surface.neighbours[vertex];
+            for (const uint32_t other : around) values[vertex] += before[other];
+            values[vertex] /= static_cast<float>(around.size() + 1);
+        }
+    }
+    return values;
+}
+
 float diagonal(std::span<const Point> points) {
     Point low = points[0];
     Point high = low;

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "base/archive.h"
+#include "learn/numeric/table.h"
 #include "scene/rig.h"
 
 namespace supple::learn {
@@ -20,8 +22,12 @@ struct Surface {
 
     bool is_copy(size_t vertex) const { return originals[vertex] != vertex; }
 };
+SUPPLE_FIELDS(Surface, originals, neighbours, normals, importance)
 
 Surface describe_surface(const Rig& rig, const std::vector<uint32_t>& originals);
+
+// Each round averages every vertex with its neighbours.
+Column blurred(const Surface& surface, Column values, uint64_t rounds);
 
 // Of the bounding box; never zero.
 float diagonal(std::span<const Point> points);

@@ -13,8 +13,10 @@ public:
     Random(uint64_t seed, uint64_t stream) : state_(seed) { state_ = next() ^ stream; }
 
     size_t below(size_t count) { return next() % count; }
+    // Uniform, from 0 up to 1.
+    float share() { return static_cast<float>(next() >> 40) * 0x1p-24F; }
     // Uniform, with mean 0 and variance 1.
-    float centred() { return (static_cast<float>(next() >> 40) * 0x1p-23F - 1) * std::sqrt(3.0F); }
+    float centred() { return (2 * share() - 1) * std::sqrt(3.0F); }
 
 private:
     uint64_t next() {

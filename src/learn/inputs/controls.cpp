@@ -1,4 +1,4 @@
-#include "learn/examples/controls.h"
+#include "learn/inputs/controls.h"
 
 #include <algorithm>
 #include <glm/matrix.hpp>
@@ -84,23 +84,36 @@ private:
     const Holdout& holdout_;
 };
 
-Control bone_control(const Rig& rig, uint32_t bone, uint32_t reference, float size, const ControlBuilder& builder) {
-    Control control{.bone = static_cast<int>(bone)};
+void add_rotation(uint32_t bone, uint32_t reference, RotationInput form, const ControlBuilder& builder,
+                  Control& control) {
     const format::Source rotation = {SourceKind::kRotationVector, bone, reference};
     const Table turns = builder.read(rotation);
-    if (builder.longest(turns) < kSafeTurn) {
+    // Axes never jump, so they stand in for the other forms near half a turn.
+    const bool is_safe = builder.longest(turns) < kSafeTurn;
+    if (form == RotationInput::kVector && is_safe) {
         builder.add(rotation, turns, kStillAngle, control);
+    } else if (form == RotationInput::kQuaternion && is_safe) {
+        builder.add({SourceKind::kQuaternion, bone, reference}, kStillAngle / 2, control);
+        builder.add({SourceKind::kQuaternionW, bone, reference}, kStillAngle / 2, control);
     } else {
-        // Two axes never jump, but are twice the inputs and fit less well.
-        builder.add({SourceKind::kAxis, bone, reference, {1, 0, 0}}, kStillAngle, control);
-        builder.add({SourceKind::kAxis, bone, reference, {0, 1, 0}}, kStillAngle, control);
+        for (int axis = 0; axis < (form == RotationInput::kThreeAxes ? 3 : 2); ++axis) {
+            format::Source source = {SourceKind::kAxis, bone, reference};
+            source.rest[axis] = 1;
+            builder.add(source, kStillAngle, control);
+        }
     }
+}
+
+Control bone_control(const Rig& rig, uint32_t bone, uint32_t reference, float size, const InputOptions& options,
+                     const ControlBuilder& builder) {
+    Control control{rig.bones[bone].name, static_cast<int>(bone)};
+    add_rotation(bone, reference, options.rotation.value_or(RotationInput::kTwoAxes), builder, control);
     const Point joint(glm::inverse(rig.bones[bone].inverse_bind)[3]);
-    if (glm::length(joint) < 1e9F) {
+    if (!options.no_translation && glm::length(joint) < 1e9F) {
         builder.add({SourceKind::kTranslation, bone, reference, {joint.x, joint.y, joint.z}}, kStillShift * size,
                     control);
     }
-    builder.add({SourceKind::kScale, bone, reference}, kStillAngle, control);
+    if (!options.no_scale) builder.add({SourceKind::kScale, bone, reference}, kStillAngle, control);
     return control;
 }
 
@@ -118,7 +131,8 @@ std::vector<uint32_t> reference_bones(const Rig& rig) {
     return references;
 }
 
-std::vector<Control> find_controls(const Rig& rig, const std::vector<Pose>& poses, const Holdout& holdout) {
+std::vector<Control> find_controls(const Rig& rig, const std::vector<Pose>& poses, const Holdout& holdout,
+                                   const InputOptions& options) {
     const ControlBuilder builder(poses, holdout);
     const std::vector<uint32_t> references = reference_bones(rig);
     const float size = diagonal(rig.rest);
@@ -126,9 +140,11 @@ std::vector<Control> find_controls(const Rig& rig, const std::vector<Pose>& pose
     parallel_for(controls.size(), [&](size_t index) {
         if (index >= rig.bones.size()) {
             const auto curve = static_cast<uint32_t>(index - rig.bones.size());
+            controls[index].name = rig.curves[curve].name;
             builder.add({SourceKind::kCurve, curve, 0, {rig.curves[curve].rest_value}}, kStillAngle, controls[index]);
         } else if (references[index] != index) {
-            controls[index] = bone_control(rig, static_cast<uint32_t>(index), references[index], size, builder);
+            controls[index] =
+                bone_control(rig, static_cast<uint32_t>(index), references[index], size, options, builder);
         }
     });
     std::erase_if(controls, [](const Control& control) { return control.inputs.empty(); });

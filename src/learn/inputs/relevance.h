@@ -16,11 +16,8 @@ class Relevance {
 public:
     Relevance(const Rig& rig, const Examples& examples);
 
-    // The controls that bend the skin of these vertices: those between the bones that carry it.
-    std::vector<uint32_t> controls_under(std::span<const uint32_t> vertices) const;
-
-    // Chooses controls greedily, `preferred` ones first, until none surely explains `least_gain`.
-    Gains explain(const TableView& movement, std::vector<uint32_t> preferred, float least_gain) const;
+    // The controls that move each patch.
+    std::vector<Gains> explain_patches() const;
 
     // Controls beyond `known` that explain `least_gain` of a network's error, alone or together with one of its
     // standardised inputs.
@@ -28,6 +25,10 @@ public:
                                       const std::vector<uint32_t>& known, float least_gain) const;
 
 private:
+    // The controls that bend the skin of these vertices: those between the bones that carry it.
+    std::vector<uint32_t> controls_under(std::span<const uint32_t> vertices) const;
+    // Chooses controls greedily, `preferred` ones first, until none surely explains `least_gain`.
+    Gains explain(const TableView& movement, std::vector<uint32_t> preferred, float least_gain) const;
     TableView features_of(uint32_t control) const;
     // For each control, the gain on which the folds agree; zero where chance could have given it.
     std::vector<float> sure_gains(const TableView& target) const;

@@ -1,13 +1,18 @@
-#include "learn/driver/relevance.h"
+#include "learn/inputs/relevance.h"
 
 #include <algorithm>
 #include <set>
+
+#include "base/parallel.h"
 
 namespace supple::learn {
 namespace {
 
 // In standard deviations of chance.
 constexpr float kSureness = 4.5F;
+constexpr Index kProbedShapes = 12;
+// A control is ignored where it explains less than this share of the mesh's typical delta.
+constexpr float kFaintestShare = 5e-3F;
 constexpr size_t kMostControls = 24;
 constexpr size_t kMostMissed = 6;
 
@@ -128,6 +133,30 @@ Gains Relevance::explain(const TableView& movement, std::vector<uint32_t> prefer
         if (*best <= least_gain) break;
         take(static_cast<uint32_t>(best - candidates.begin()));
     }
+    return gains;
+}
+
+std::vector<Gains> Relevance::explain_patches() const {
+    const Index frames = examples_.training_count();
+    double mean_square = 0;
+    for (const Subspace& patch : examples_.patches) mean_square += patch.coefficients.topRows(frames).squaredNorm();
+    mean_square /= static_cast<double>(frames) * static_cast<double>(examples_.patch_of.size());
+
+    std::vector<Gains> gains(examples_.patches.size());
+    parallel_for(gains.size(), [&](size_t index) {
+        const Subspace& patch = examples_.patches[index];
+        std::vector<uint32_t> around = patch.vertices;
+        for (const uint32_t vertex : patch.vertices) {
+            const std::vector<uint32_t>& neighbours = examples_.surface.neighbours[vertex];
+            around.insert(around.end(), neighbours.begin(), neighbours.end());
+        }
+        const float least = static_cast<float>(mean_square) * kFaintestShare * kFaintestShare *
+                            static_cast<float>(patch.vertices.size());
+        const auto movement = patch.coefficients.topLeftCorner(frames, std::min(kProbedShapes, patch.basis.cols()));
+        if (movement.squaredNorm() <= least * static_cast<float>(frames)) return;
+        gains[index] = explain(movement, controls_under(around), least);
+        std::erase_if(gains[index], [&](const auto& entry) { return entry.second < least; });
+    });
     return gains;
 }
 

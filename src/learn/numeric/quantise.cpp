@@ -1,4 +1,4 @@
-#include "learn/compress/quantise.h"
+#include "learn/numeric/quantise.h"
 
 namespace supple::learn {
 namespace {

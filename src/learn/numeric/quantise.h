@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "learn/numeric/table.h"
 
@@ -12,6 +13,7 @@ struct Quantised {
     Column scales;
 
     Table restored() const { return levels.cast<float>() * scales.asDiagonal(); }
+    std::span<const int8_t> by_output() const { return {levels.data(), static_cast<size_t>(levels.size())}; }
     Quantised leading(Index outputs) const { return {levels.leftCols(outputs), scales.head(outputs)}; }
 };
 

@@ -1,4 +1,4 @@
-#include "learn/driver/network.h"
+#include "learn/network/network.h"
 
 #include "learn/numeric/kernels.h"
 
@@ -18,10 +18,11 @@ void add_layer_features(const Table& layer, Table& sums, Table& features) {
 
 }  // namespace
 
-Network::Network(Index inputs, Index width, Index depth, Index outputs, Random& random) {
+Network::Network(Index inputs, const std::vector<Index>& widths, Index outputs, Random& random) {
     Index features = 1 + inputs;
-    for (Index layer = 0; layer < depth && width > 0; ++layer, features += width) {
-        layers.emplace_back(random_table(features, 2 * width, random) * 2 / std::sqrt(static_cast<float>(features)));
+    for (size_t layer = 0; layer < widths.size() && inputs > 0; features += widths[layer++]) {
+        layers.emplace_back(random_table(features, 2 * widths[layer], random) * 2 /
+                            std::sqrt(static_cast<float>(features)));
     }
     output = Table::Zero(features, outputs);
 }
@@ -54,8 +55,23 @@ Backpropagation::Backpropagation(const Network& network, Index batch_size)
 
 Eigen::Ref<Table> Backpropagation::inputs() { return features_.middleCols(1, input_count_); }
 
+void Backpropagation::drop_units(float share, Random& random) {
+    kept_.resize(sums_.size());
+    for (size_t i = 0; i < sums_.size(); ++i) {
+        kept_[i].resize(sums_[i].rows(), sums_[i].cols() / 2);
+        for (float& factor : kept_[i].reshaped()) factor = random.share() < share ? 0 : 1 / (1 - share);
+    }
+}
+
 float Backpropagation::run(const Network& network, float soft_error, Network& gradient) {
-    for (size_t i = 0; i < sums_.size(); ++i) add_layer_features(network.layers[i], sums_[i], features_);
+    const auto drop = [&](size_t layer, Table& units) {
+        if (kept_.empty()) return;
+        units.middleCols(network.layers[layer].rows(), kept_[layer].cols()).array() *= kept_[layer].array();
+    };
+    for (size_t i = 0; i < sums_.size(); ++i) {
+        add_layer_features(network.layers[i], sums_[i], features_);
+        drop(i, features_);
+    }
     add_product(features_, network.output, -1, errors_);
     const auto batch_size = static_cast<float>(errors_.rows());
     Column lengths = Column::Constant(errors_.rows(), soft_error * soft_error);
@@ -73,6 +89,7 @@ float Backpropagation::run(const Network& network, float soft_error, Network& gr
     pass_back(errors_, network.output, 0, gradient.output);
     for (size_t i = sums_.size(); i-- > 0;) {
         const Index units = sums_[i].size() / 2;
+        drop(i, feature_slopes_);
         kernels().gate_backward(sums_[i].data(), sums_[i].data() + units,
                                 feature_slopes_.col(network.layers[i].rows()).data(), units);
         pass_back(sums_[i], network.layers[i], 1, gradient.layers[i]);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "cli/mask_values.h"
+#include "learn/options.h"
+
+namespace supple::cli {
+
+// The options of training that train and sweep share.
+class TrainSettings {
+public:
+    void declare(Options& options);
+    // Reads the masks. The run folder is beside `model`, unless that is empty or the user said otherwise.
+    TrainOptions for_rig(const Rig& rig, const std::filesystem::path& model) const;
+
+private:
+    void declare_budgets(Options& options);
+    void declare_inputs(Options& options);
+    void declare_masks(Options& options);
+    void declare_networks(Options& options);
+    void declare_run(Options& options);
+
+    TrainOptions options_;
+    std::optional<double> max_error_mm_;
+    bool limits_p99_ = false, keeps_no_run_ = false;
+    MaskChoice mask_;
+    std::vector<std::pair<MaskChoice, Patterns>> regions_;
+    std::vector<std::pair<MaskChoice, double>> importances_;
+};
+
+}  // namespace supple::cli

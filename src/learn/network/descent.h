@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "learn/network/network.h"
+
+namespace supple::learn {
+
+constexpr int kCheckpoints = 20;
+
+// Rows past `training_count` are for validation. Targets are near unit length.
+struct Lesson {
+    Table inputs;
+    Table targets;
+    Index training_count = 0;
+};
+SUPPLE_FIELDS(Lesson, inputs, targets, training_count)
+
+struct Schedule {
+    Index steps = 0;
+    Index batch_size = 128;
+    float learning_rate = 0.02F;
+    float weight_decay = 0.05F;
+    float dropout = 0;
+    Index patience = 0;  // steps without gain on the validation frames after which to stop; 0 for never
+};
+SUPPLE_FIELDS(Schedule, steps, batch_size, learning_rate, weight_decay, dropout, patience)
+
+// Mean squared errors.
+struct Checkpoint {
+    float training = 0;
+    float validation = 0;  // zero without validation frames
+};
+
+// One network's training by AdamW. It is all here, so that a copy carries on exactly as the original would.
+struct Descent {
+    Network network;
+    Random random{0, 0};
+    std::vector<Checkpoint> curve;
+    Index step = 0;
+    Network means, squares;    // of the slopes
+    std::vector<Index> order;  // of the training frames
+    Network best;              // on the validation frames, if the schedule has patience
+    Index best_checkpoint = 0;
+
+    bool is_finished() const { return count_of(curve) == kCheckpoints; }
+    // Trains up to the next checkpoint.
+    void advance(const Lesson& lesson, const Schedule& schedule);
+};
+SUPPLE_FIELDS(Descent, network, random, curve, step, means, squares, order, best, best_checkpoint)
+
+}  // namespace supple::learn

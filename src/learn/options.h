@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/archive.h"
+#include "dataset/delta_space.h"
+
+// What a user may say about training. Whatever is left empty or zero is chosen from the data.
+namespace supple {
+
+enum class Quality : uint8_t { kDraft, kNormal, kFinal };
+enum class RotationInput : uint8_t { kTwoAxes, kThreeAxes, kQuaternion, kVector };
+
+// Names of bones and curves, in which * stands for any letters and ? for one.
+using Patterns = std::vector<std::string>;
+
+struct InputOptions {
+    Patterns include, exclude;
+    std::optional<RotationInput> rotation;
+    bool no_translation = false, no_scale = false;
+};
+SUPPLE_FIELDS(InputOptions, include, exclude, rotation, no_translation, no_scale)
+
+// One number for each of the rig's vertices.
+using VertexWeights = std::vector<float>;
+
+struct RegionOptions {
+    VertexWeights mask;
+    Patterns include;  // empty: as for the whole model
+};
+SUPPLE_FIELDS(RegionOptions, mask, include)
+
+struct NetworkOptions {
+    uint64_t epochs = 0, batch_size = 0;
+    double learning_rate = 0;
+    std::vector<uint64_t> layers;  // the width of each
+    double dropout = 0;
+    uint64_t patience = 0;  // epochs without gain on the validation frames after which a network stops
+};
+SUPPLE_FIELDS(NetworkOptions, epochs, batch_size, learning_rate, layers, dropout, patience)
+
+struct ErrorBudget {
+    double mm = 0;
+    bool is_p99 = false;  // otherwise the mean
+};
+SUPPLE_FIELDS(ErrorBudget, mm, is_p99)
+
+struct RunOptions {
+    std::filesystem::path folder;  // empty: nothing is kept or reused
+    bool fresh = false;            // reuses nothing from it
+    bool preload = false;          // keeps the deltas in memory between passes
+};
+// These say how a model is come by, not what it is.
+inline std::tuple<> fields(RunOptions& /*unused*/) { return {}; }
+
+SUPPLE_FIELDS(DeltaSpace, stage, smoothing)
+
+struct TrainOptions {
+    std::optional<size_t> max_bytes;  // of the file; less is used where more would hardly show
+    uint64_t seed = 1;
+    std::optional<ErrorBudget> max_error;  // on the validation frames
+    std::string kind = "default";
+    Quality quality = Quality::kNormal;
+    DeltaSpace space;
+    InputOptions inputs;
+    VertexWeights mask, importance;
+    std::vector<RegionOptions> regions;
+    std::optional<uint64_t> feather;  // rounds of blur for the masks; by default two for hard ones
+    NetworkOptions network;
+    std::optional<double> validation_share;
+    RunOptions run;
+};
+SUPPLE_FIELDS(TrainOptions, max_bytes, seed, max_error, kind, quality, space, inputs, mask, importance, regions,
+              feather, network, validation_share, run)
+
+}  // namespace supple
