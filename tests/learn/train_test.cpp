@@ -2,15 +2,11 @@
 
 #include <gmock/gmock.h>
 
-#include <functional>
-
 #include "base/parallel.h"
-#include "dataset/memory_cache.h"
 #include "dataset/open_dataset.h"
-#include "measure/model_errors.h"
+#include "learn/planted.h"
 #include "support/errors.h"
 #include "support/files.h"
-#include "support/tube.h"
 
 namespace supple::testing {
 namespace {
@@ -18,52 +14,7 @@ namespace {
 using ::testing::Each;
 using ::testing::StartsWith;
 
-Progress silent;
-
-// The delta at a rest position, in a pose.
-using Truth = std::function<Point(const Pose&, const Point&)>;
-
-Point bulge(const Point& rest, float centre_y, float strength) {
-    return Point(rest.x, 0, rest.z) / 8.0F * strength * std::exp(-(rest.y - centre_y) * (rest.y - centre_y) / 100);
-}
-
-// The sine of a bone's turn about z, against its parent.
-float bend(const Pose& pose, size_t parent, size_t bone) {
-    return glm::dot(pose.skinning[parent][1], pose.skinning[bone][0]);
-}
-
-Point two_muscles(const Pose& pose, const Point& rest) {
-    return bulge(rest, -17, 6 * bend(pose, 0, 1) * bend(pose, 0, 1)) + bulge(rest, 17, 3 * bend(pose, 1, 2));
-}
-
-Dataset dataset_of(const Rig& rig, const std::vector<Pose>& poses, const Truth& truth) {
-    Frames frames;
-    for (const Pose& pose : poses) {
-        std::vector<Point>& points = frames.emplace_back();
-        for (const Point& rest : rig.rest) points.push_back(truth(pose, rest));
-        deform(rig, pose, points, points);
-    }
-    return {rig, poses, std::make_shared<MemoryCache>(frames)};
-}
-
-std::vector<Pose> rest_then_bends(const Rig& rig, size_t count) {
-    std::vector<Pose> poses = bend_tube(rig, count, 1);
-    poses[0] = rest_pose(rig);
-    return poses;
-}
-
 TrainedModel train_small(const Dataset& data) { return train(data, {.max_bytes = 20'000}, silent); }
-
-std::vector<Point> deltas_of(const TrainedModel& model, const Rig& rig, const Pose& pose) {
-    std::vector<Point> deltas(rig.rest.size());
-    Player(model.bytes, "model", rig).deltas(pose, deltas);
-    return deltas;
-}
-
-double share_left(const TrainedModel& model, const Dataset& data) {
-    const SkinningAndModel errors = measure_model(data, Player(model.bytes, "model", data.rig()), silent);
-    return errors.model.mean_mm / errors.skinning.mean_mm;
-}
 
 // Trains on the first four fifths of the poses, and scores the rest.
 double share_left_unseen(const Rig& rig, const std::vector<Pose>& poses, const Truth& truth) {
