@@ -5,6 +5,13 @@
 #include "cli/dataset_values.h"
 
 namespace supple::cli {
+namespace {
+
+auto either(const char* usual, const char* other) {
+    return [=](const std::string& text) { return parse_either(text, usual, other); };
+}
+
+}  // namespace
 
 void declare_rig_options(Options& options, Paths& rigs, RigOptions& rig) {
     const auto latest = std::make_shared<std::filesystem::path>();
@@ -19,6 +26,12 @@ void declare_rig_options(Options& options, Paths& rigs, RigOptions& rig) {
     options.value("--weight-bits", "N", rig.weight_bits, parse_weight_bits, "The bits of a skin weight in the game");
     options.value("--skinning", "METHOD", rig.skinning, parse_skinning,
                   "linear or dual-quaternion (default: the rig file's)");
+    options.value("--uneven-weights", "HOW", rig.refuses_uneven_weights, either("scale", "refuse"),
+                  "scale or refuse weights that do not sum to one");
+    options.value("--unweighted", "HOW", rig.unweighted, parse_unweighted,
+                  "What moves vertices without weights: mesh or root; or refuse");
+    options.value("--blend-shapes", "HOW", rig.learns_blend_shapes, either("apply", "learn"),
+                  "apply them before the model, or learn them too");
 }
 
 void declare_namespace_option(Options& options, std::optional<std::string>& bone_namespace) {
@@ -64,6 +77,14 @@ void declare_clip_options(Options& options, ClipOptions& clip) {
                   "The frames by which the cache is late");
     options.value("--cache-fps", "RATE", cache.samples_per_second, parse_frames_per_second,
                   "The cache's samples a second");
+    options.value("--sub-frames", "HOW", cache.sub_frames, parse_sub_frames,
+                  "auto, keep or drop samples between frames");
+    options.value("--broken-frames", "HOW", cache.broken_frames, parse_broken_frames,
+                  "drop, keep or refuse exploded, frozen and slipped frames");
+    options.value("--split-vertices", "HOW", cache.keeps_split_vertices, either("weld", "keep"),
+                  "weld or keep those that both rig and cache split");
+    options.value("--bone-match", "HOW", clip.needs_exact_bones, either("auto", "exact"),
+                  "auto, or exact to refuse missing, extra and renamed bones");
 }
 
 Json report_findings(const Findings& findings, Console& console) {

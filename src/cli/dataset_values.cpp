@@ -22,12 +22,12 @@ std::vector<std::string_view> split_at_commas(std::string_view text) {
     return parts;
 }
 
-Repair parse_repair(std::string_view text, std::string_view always) {
-    const std::string word = lower_case(text);
-    if (word == "auto") return Repair::kIfNeeded;
-    if (word == "keep") return Repair::kNever;
-    if (word == always) return Repair::kAlways;
-    throw UsageError(fmt::format("Give auto, keep or {}.", always));
+// The words are in the order of the enumeration.
+template <class Choice>
+Choice parse_choice(std::string_view text, const std::array<std::string_view, 3>& words) {
+    const auto index = std::ranges::find(words, lower_case(text)) - words.begin();
+    if (index == std::ssize(words)) throw UsageError(fmt::format("Give {}, {} or {}.", words[0], words[1], words[2]));
+    return static_cast<Choice>(index);
 }
 
 uint32_t parse_up_to(std::string_view text, uint32_t most) {
@@ -105,8 +105,21 @@ SkinningMethod parse_skinning(std::string_view text) {
     throw UsageError("Give linear or dual-quaternion.");
 }
 
-Repair parse_root_motion(std::string_view text) { return parse_repair(text, "remove"); }
-Repair parse_vertex_order(std::string_view text) { return parse_repair(text, "find"); }
+bool parse_either(std::string_view text, std::string_view first, std::string_view second) {
+    const std::string word = lower_case(text);
+    if (word != first && word != second) throw UsageError(fmt::format("Give {} or {}.", first, second));
+    return word == second;
+}
+
+Repair parse_root_motion(std::string_view text) { return parse_choice<Repair>(text, {"auto", "keep", "remove"}); }
+Repair parse_vertex_order(std::string_view text) { return parse_choice<Repair>(text, {"auto", "keep", "find"}); }
+Repair parse_sub_frames(std::string_view text) { return parse_choice<Repair>(text, {"auto", "keep", "drop"}); }
+Unweighted parse_unweighted(std::string_view text) {
+    return parse_choice<Unweighted>(text, {"mesh", "root", "refuse"});
+}
+BrokenFrames parse_broken_frames(std::string_view text) {
+    return parse_choice<BrokenFrames>(text, {"drop", "keep", "refuse"});
+}
 uint32_t parse_influences(std::string_view text) { return parse_up_to(text, 255); }
 uint32_t parse_weight_bits(std::string_view text) { return parse_up_to(text, kMostWeightBits); }
 

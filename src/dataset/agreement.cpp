@@ -1,6 +1,7 @@
 #include "dataset/agreement.h"
 
 #include <cmath>
+#include <optional>
 
 #include "dataset/statistics.h"
 
@@ -12,7 +13,66 @@ constexpr double kBestShare = 0.01;
 // Of the radius: less movement than this says nothing.
 constexpr double kLeastMovement = 5e-3;
 
-double of_the_best(std::vector<double> misfits) {
+using Series = std::vector<double>;
+
+// A length for each sampled vertex in each frame, on both sides.
+struct Lengths {
+    std::vector<Series> skinned, cached;
+};
+
+// `other_end` gives the place in the samples to which a vertex of a frame is measured.
+template <class OtherEnd>
+Lengths measure(const Samples& samples, OtherEnd other_end) {
+    const size_t count = samples.vertex_count();
+    Lengths lengths{std::vector<Series>(count), std::vector<Series>(count)};
+    for (size_t frame = 0; frame < samples.frame_count; ++frame) {
+        for (size_t vertex = 0; vertex < count; ++vertex) {
+            const size_t here = frame * count + vertex, there = other_end(frame, vertex);
+            lengths.skinned[vertex].push_back(glm::distance(samples.skinned[here], samples.skinned[there]));
+            lengths.cached[vertex].push_back(glm::distance(samples.cached[here], samples.cached[there]));
+        }
+    }
+    return lengths;
+}
+
+Lengths spans_of(const Samples& samples) {
+    const size_t count = samples.vertex_count();
+    return measure(samples,
+                   [&](size_t frame, size_t vertex) { return frame * count + (vertex * 7919 + count / 2) % count; });
+}
+
+// A span that changes in only a few frames would pass among the wild values.
+double change_of_span(const Series& span) {
+    return std::min(spread_of(span), quantile(span, 0.7) - quantile(span, 0.3));
+}
+
+double usual_ratio(const Series& skinned, const Series& cached) {
+    Series ratios;
+    for (size_t index = 0; index < skinned.size(); ++index) {
+        if (cached[index] > 0) ratios.push_back(skinned[index] / cached[index]);
+    }
+    return median(std::move(ratios));
+}
+
+double misfit_at(double scale, const Series& skinned, const Series& cached, double spread) {
+    if (!(scale > 0 && spread > 0)) return kNoEvidence;
+    Series misses(skinned.size());
+    for (size_t index = 0; index < skinned.size(); ++index)
+        misses[index] = std::abs(cached[index] * scale - skinned[index]);
+    return std::min(quantile(std::move(misses), 0.74) / spread, kNoEvidence);
+}
+
+// Of the lengths that show enough `movement`. Without a `scale`, each is given the one that suits it.
+double misfit_of_the_best(const Samples& samples, const Lengths& lengths, double (*movement)(const Series&),
+                          std::optional<double> scale = {}) {
+    if (samples.frame_count < kLeastFrames) return kNoEvidence;
+    const double least = kLeastMovement * radius_of(samples.skinned, samples.frame_count);
+    Series misfits;
+    for (size_t vertex = 0; vertex < samples.vertex_count(); ++vertex) {
+        const Series &skinned = lengths.skinned[vertex], &cached = lengths.cached[vertex];
+        if (const double spread = movement(skinned); spread > least)
+            misfits.push_back(misfit_at(scale ? *scale : usual_ratio(skinned, cached), skinned, cached, spread));
+    }
     return misfits.size() < 4 ? kNoEvidence : quantile(std::move(misfits), kBestShare);
 }
 
@@ -35,17 +95,7 @@ std::vector<double> size_and_travel(const std::vector<std::vector<Point>>& frame
 }  // namespace
 
 double series_misfit(const std::vector<double>& skinned, const std::vector<double>& cached, double spread) {
-    std::vector<double> values;
-    values.reserve(skinned.size());
-    for (size_t index = 0; index < skinned.size(); ++index) {
-        if (cached[index] > 0) values.push_back(skinned[index] / cached[index]);
-    }
-    const double scale = median(values);
-    if (!(scale > 0 && spread > 0)) return kNoEvidence;
-    values.resize(skinned.size());
-    for (size_t index = 0; index < skinned.size(); ++index)
-        values[index] = std::abs(cached[index] * scale - skinned[index]);
-    return std::min(quantile(std::move(values), 0.74) / spread, kNoEvidence);
+    return misfit_at(usual_ratio(skinned, cached), skinned, cached, spread);
 }
 
 double spread_of(const std::vector<double>& values) {
@@ -56,40 +106,21 @@ double spread_of(const std::vector<double>& values) {
 }
 
 double travel_misfit(const Samples& samples) {
-    if (samples.frame_count < kLeastFrames) return kNoEvidence;
-    const size_t count = samples.vertex_count();
-    const double least = kLeastMovement * radius_of(samples.skinned, samples.frame_count);
-    std::vector<double> misfits, skinned(samples.frame_count), cached(skinned.size());
-    for (size_t vertex = 0; vertex < count; ++vertex) {
-        for (size_t frame = 0; frame < skinned.size(); ++frame) {
-            const size_t here = frame * count + vertex, next = (here + count) % samples.skinned.size();
-            skinned[frame] = glm::distance(samples.skinned[here], samples.skinned[next]);
-            cached[frame] = glm::distance(samples.cached[here], samples.cached[next]);
-        }
-        const double usual = median(skinned);
-        if (usual > least) misfits.push_back(series_misfit(skinned, cached, usual));
-    }
-    return of_the_best(std::move(misfits));
+    const auto in_next_frame = [&](size_t frame, size_t vertex) {
+        return (frame + 1) % samples.frame_count * samples.vertex_count() + vertex;
+    };
+    return misfit_of_the_best(samples, measure(samples, in_next_frame),
+                              [](const Series& steps) { return median(steps); });
 }
 
-double shape_misfit(const Samples& samples) {
-    if (samples.frame_count < kLeastFrames) return kNoEvidence;
-    const size_t count = samples.vertex_count();
-    const double least = kLeastMovement * radius_of(samples.skinned, samples.frame_count);
-    std::vector<double> misfits, skinned(samples.frame_count), cached(skinned.size());
-    for (size_t vertex = 0; vertex < count; ++vertex) {
-        const size_t other = (vertex * 7919 + count / 2) % count;
-        for (size_t frame = 0; frame < skinned.size(); ++frame) {
-            skinned[frame] =
-                glm::distance(samples.skinned[frame * count + vertex], samples.skinned[frame * count + other]);
-            cached[frame] =
-                glm::distance(samples.cached[frame * count + vertex], samples.cached[frame * count + other]);
-        }
-        // A distance that changes in only a few frames would pass among the wild values.
-        const double spread = std::min(spread_of(skinned), quantile(skinned, 0.7) - quantile(skinned, 0.3));
-        if (spread > least) misfits.push_back(series_misfit(skinned, cached, spread));
-    }
-    return of_the_best(std::move(misfits));
+double shape_misfit(const Samples& samples) { return misfit_of_the_best(samples, spans_of(samples), change_of_span); }
+
+double size_misfit(const Samples& samples) {
+    const Lengths spans = spans_of(samples);
+    Series scales;
+    for (size_t vertex = 0; vertex < samples.vertex_count(); ++vertex)
+        scales.push_back(usual_ratio(spans.skinned[vertex], spans.cached[vertex]));
+    return misfit_of_the_best(samples, spans, change_of_span, median(std::move(scales)));
 }
 
 double mesh_misfit(const Snapshots& snapshots, const Mesh& mesh, size_t first_point, size_t point_count) {

@@ -21,6 +21,9 @@ double spread_of(const std::vector<double>& values);
 double travel_misfit(const Samples& samples);
 // By the distances between vertices, which root motion does not change.
 double shape_misfit(const Samples& samples);
+// The same with one scale for all distances. The two above let each vertex have its own, which hides a shift in time
+// where the motion is steady.
+double size_misfit(const Samples& samples);
 
 // By the size and the travel of a mesh as a whole, so in any vertex order.
 double mesh_misfit(const Snapshots& snapshots, const Mesh& mesh, size_t first_point, size_t point_count);

@@ -16,7 +16,7 @@ enum class Fault : uint8_t { kNone, kNotFinite, kFrozen, kOutOfStep, kExploded }
 
 // A cache that has lost or gained a frame shows the poses of this many frames earlier or later, at most.
 constexpr size_t kFurthestSlip = 3;
-constexpr size_t kShortestSlip = 3;
+constexpr size_t kShortestSlip = 3, kLongestUnseenSlip = 6;
 
 std::vector<double> gaps_between(const std::vector<Point>& a, const std::vector<Point>& b) {
     std::vector<double> gaps(a.size());
@@ -54,19 +54,32 @@ struct Verdicts {
             finite_gaps.push_back(gaps[frame]);
             overshoots.push_back(probe.overshoot);
         }
-        usual_gap = median(std::move(finite_gaps));
+        // Not the median, which is itself broken if half of the clip is.
+        usual_gap = quantile(std::move(finite_gaps), 0.25);
         usual_overshoot = std::max(median(std::move(overshoots)), 0.0);
     }
 
-    // A sample that repeats the one before, although the rig has moved away from it.
+    // Of the radius, between two samples of the cache. Where each was fitted, root motion does not count.
+    double change(const FrameProbe& from, const FrameProbe& to) const {
+        if (from.cached.empty() || to.cached.empty()) return INFINITY;
+        if (from.hash == to.hash) return 0;
+        if (!is_fitted) return INFINITY;
+        const std::vector<double> before = spans_of(from.cached), after = spans_of(to.cached);
+        double sum = 0;
+        for (size_t index = 0; index < before.size(); ++index) sum += std::abs(after[index] - before[index]);
+        return sum / static_cast<double>(before.size()) / scan.radius;
+    }
+
+    // A sample that repeats the one before, although the rig has moved away from it. Rounding may blur the repeat.
     void find_frozen() {
         for (size_t frame = 1, first = 0; frame < faults.size(); ++frame) {
-            const FrameProbe &probe = scan.frames[frame], &held = scan.frames[first];
-            if (probe.cached.empty() || held.cached.empty() || probe.hash != held.hash) {
-                first = frame;
-            } else if (gaps[frame] > gaps[first] + 1e-3 * scan.radius ||
-                       (is_fitted && ratio_by_spans(frame, first) < 0.7)) {
+            const double changed = change(scan.frames[first], scan.frames[frame]);
+            const bool repeats = changed < 1e-5;
+            if ((repeats && gaps[frame] > gaps[first] + 1e-3 * scan.radius) ||
+                (is_fitted && changed < 1e-2 && ratio_by_spans(frame, first) < (repeats ? 0.7 : 0.3))) {
                 faults[frame] = Fault::kFrozen;
+            } else if (!repeats) {
+                first = frame;
             }
         }
     }
@@ -94,8 +107,8 @@ struct Verdicts {
         const FrameProbe& probe = scan.frames[frame];
         if (faults[frame] != Fault::kNone) return 1;
         const std::vector<double> own = gaps_between(probe.skinned, probe.cached);
-        if (!is_fitted && quantile(own, 0.1) < 1e-4 * scan.radius) return 1;
-        double best = 1;
+        if (!is_fitted && quantile(own, 0.1) < 1e-4 * scan.radius) return INFINITY;
+        double best = INFINITY;
         for (size_t other = frame - std::min(frame, kFurthestSlip);
              other < std::min(faults.size(), frame + kFurthestSlip + 1); ++other) {
             const std::vector<Point>& skinned = scan.frames[other].skinned;
@@ -108,15 +121,26 @@ struct Verdicts {
 
     // A stretch that leans towards its neighbours, and in a few frames beyond doubt. Pre-roll may leave only one.
     void find_out_of_step() {
+        std::vector<std::pair<size_t, size_t>> slips;
         for (size_t frame = 0, first = 0, sure = 0; frame <= faults.size(); ++frame) {
             const double nearness = frame < faults.size() ? neighbour_ratio(frame) : 1;
             sure += nearness < (is_fitted ? 0.3 : 0.15) ? 1 : 0;
             if (nearness < 0.7) continue;
             const bool is_at_an_end = first == 0 || frame == faults.size();
-            if (sure >= (is_at_an_end ? 1 : kShortestSlip))
-                std::fill_n(&faults[first], frame - first, Fault::kOutOfStep);
+            if (sure >= (is_at_an_end ? 1 : kShortestSlip)) slips.emplace_back(first, frame);
             first = frame + 1;
             sure = 0;
+        }
+        // A slip goes on unseen where the motion turns, and where the frame that it shows is beyond the clip.
+        const auto may_have_slipped = [&](size_t frame) {
+            return frame < kFurthestSlip || frame + kFurthestSlip >= faults.size() || neighbour_ratio(frame) < 1.5;
+        };
+        for (auto [first, end] : slips) {
+            for (size_t step = 0; step < kLongestUnseenSlip; ++step) {
+                if (first > 0 && may_have_slipped(first - 1)) --first;
+                if (end < faults.size() && may_have_slipped(end)) ++end;
+            }
+            std::ranges::replace(std::span(faults).subspan(first, end - first), Fault::kNone, Fault::kOutOfStep);
         }
     }
 
@@ -155,18 +179,18 @@ Wording wording_of(Fault fault, const Pair& pair, const Verdicts& verdicts, size
         default:
             return {"frame_exploded", "shapes nowhere near the rig",
                     fmt::format(
-                        "vertices are {} from the skin on average, against {} in most frames, and reach {} beyond it",
+                        "vertices are {} from the skin on average, against {} in sound frames, and reach {} beyond it",
                         mm(verdicts.gaps[first]), mm(verdicts.usual_gap), mm(std::max(probe.overshoot, 0.0))),
                     "Simulate those frames again, with smaller steps."};
     }
 }
 
 template <class Item>
-void keep_sound(std::vector<Item>& items, const std::vector<Fault>& faults) {
-    if (items.size() != faults.size()) return;
+void keep_only(std::vector<Item>& items, const std::vector<bool>& is_kept) {
+    if (items.size() != is_kept.size()) return;
     std::vector<Item> kept;
     for (size_t index = 0; index < items.size(); ++index) {
-        if (faults[index] == Fault::kNone) kept.push_back(std::move(items[index]));
+        if (is_kept[index]) kept.push_back(std::move(items[index]));
     }
     items = std::move(kept);
 }
@@ -180,7 +204,15 @@ void leave_out_broken_frames(const Pair& pair, Clip& clip, Scan& scan, Findings&
     verdicts.find_out_of_step();
     verdicts.find_exploded();
     const std::vector<Fault>& faults = verdicts.faults;
-    const bool is_usable = 2 * static_cast<size_t>(std::ranges::count(faults, Fault::kNone)) >= faults.size();
+    const BrokenFrames wish = pair.options.cache.broken_frames;
+    std::vector<bool> kept;
+    kept.reserve(faults.size());
+    const auto is_kept = [&](Fault fault) {
+        return fault == Fault::kNone || (wish == BrokenFrames::kKeep && fault != Fault::kNotFinite);
+    };
+    for (const Fault fault : faults) kept.push_back(is_kept(fault));
+    const bool is_usable =
+        wish != BrokenFrames::kRefuse && 2 * static_cast<size_t>(std::ranges::count(kept, true)) >= kept.size();
 
     for (const Fault fault : {Fault::kNotFinite, Fault::kFrozen, Fault::kOutOfStep, Fault::kExploded}) {
         std::vector<size_t> frames;
@@ -190,20 +222,21 @@ void leave_out_broken_frames(const Pair& pair, Clip& clip, Scan& scan, Findings&
         if (frames.empty()) continue;
         const auto first = static_cast<size_t>(std::ranges::find(faults, fault) - faults.begin());
         const Wording wording = wording_of(fault, pair, verdicts, first);
+        const char* fate = is_kept(fault) ? ", kept" : ", left out";
         Finding finding = make_finding(
             is_usable ? Severity::kWarning : Severity::kError, wording.code,
             fmt::format("{} has {} in {} of {}{}: {}", pair.names.cache, wording.state, frames.size(),
-                        counted(faults.size(), "frame"), is_usable ? ", left out" : "", list_frames(frames)),
+                        counted(faults.size(), "frame"), is_usable ? fate : "", list_frames(frames)),
             fmt::format("In {}, {}.", describe_cache_frame(clip, clip.moments[first].sample), wording.evidence),
             std::string(wording.fix) + (is_usable ? "" : " Or choose the sound ones with --frames."));
         finding.file = pair.names.cache;
         finding.frames = std::move(frames);
         findings.push_back(std::move(finding));
     }
-    keep_sound(clip.moments, faults);
-    keep_sound(clip.poses, faults);
-    keep_sound(clip.placements, faults);
-    keep_sound(scan.frames, faults);
+    keep_only(clip.moments, kept);
+    keep_only(clip.poses, kept);
+    keep_only(clip.placements, kept);
+    keep_only(scan.frames, kept);
 }
 
 }  // namespace supple

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "dataset/game_skin.h"
+#include "dataset/rig_overrides.h"
 #include "formats/scene_file.h"
 
 namespace supple {
@@ -157,6 +158,7 @@ Character join_scenes(const std::vector<std::shared_ptr<const Scene>>& scenes) {
 
 void apply(const RigOptions& options, Character& character) {
     if (options.metres_per_unit > 0) character.rig.space.metres_per_unit = options.metres_per_unit;
+    override_repairs(options, character);
     std::string changes;
     if (options.influences > 0) changes += fmt::format(", influences limited to {}", options.influences);
     if (options.weight_bits > 0) changes += fmt::format(", weights rounded to {} bits", options.weight_bits);

@@ -18,8 +18,11 @@ namespace {
 // Offsets are tried this far beyond those that the difference in length allows, and up to this far in all.
 constexpr double kMargin = 24, kFurthest = 2000;
 constexpr size_t kWindows = 3, kWindowLength = 10, kLeastPairs = 6, kProposals = 3;
+constexpr int kMostSteps = 24;
 // Of misfits: rounding alone gives the first, and above the second the motion is another.
 constexpr double kExact = 1e-4, kSameMotion = 0.1;
+// Below it, no other rate is looked for.
+constexpr double kSameProportions = 0.05;
 constexpr double kClearlyBetter = 1.0 / 3, kNotablyBetter = 0.55;
 
 // Three lengths from the invariants of the points' covariance.
@@ -119,98 +122,133 @@ std::set<double> offsets_to_try(const std::vector<double>& places, size_t frame_
     return offsets;
 }
 
+// Each of the timings, and each other offset at its rate, by misfit.
+std::multimap<double, Timing> rank_offsets(const Pair& pair, const std::vector<Timing>& timings,
+                                           Proportions& proportions) {
+    std::multimap<double, Timing> ranked;
+    std::set<const void*> searched;
+    for (const Timing& timing : timings) {
+        ranked.emplace(proportions.misfit(timing), timing);
+        if (pair.options.cache.frame_offset || !searched.insert(timing.places.get()).second) continue;
+        for (const double offset : offsets_to_try(*timing.places, pair.timeline.frame_count)) {
+            const Timing shifted{timing.places, offset};
+            if (std::ranges::find(timings, shifted) == timings.end())
+                ranked.emplace(proportions.misfit(shifted), shifted);
+        }
+    }
+    return ranked;
+}
+
+void propose(const std::multimap<double, Timing>& ranked, double limit, std::vector<Timing>& proposals) {
+    const size_t most = proposals.size() + kProposals;
+    for (const auto& [misfit, timing] : ranked) {
+        if (proposals.size() < most && misfit < limit) proposals.push_back(timing);
+    }
+}
+
+double motion_misfit(const Samples& samples) { return std::min(travel_misfit(samples), shape_misfit(samples)); }
+
 class Judge {
 public:
-    Judge(const Pair& pair, const Tracked& tracked) : pair_(pair), tracked_(tracked) {}
+    using Measure = double (*)(const Samples&);
+
+    Judge(const Pair& pair, const Tracked& tracked, Measure measure)
+        : pair_(pair), tracked_(tracked), measure_(measure) {}
 
     double misfit(const Timing& timing) {
-        const auto [entry, is_new] = misfits_.try_emplace({timing.places.get(), timing.offset}, kNoEvidence);
+        const auto [entry, is_new] = misfits_.try_emplace({timing.places, timing.offset}, kNoEvidence);
         if (!is_new) return entry->second;
         const Snapshots snapshots = take_snapshots(pair_, telling_moments(pair_, timing), tracked_.points);
         if (snapshots.cached.empty()) return kNoEvidence;
-        const Samples samples = take_samples(pair_.rig, tracked_.runs, snapshots);
-        return entry->second = std::max(kExact, std::min(travel_misfit(samples), shape_misfit(samples)));
+        return entry->second = std::max(kExact, measure_(take_samples(pair_.rig, tracked_.runs, snapshots)));
     }
 
-    // Steps a frame at a time while that helps.
-    Timing settle(Timing timing) {
+    // Unless the offset is given, it steps on from the best a frame at a time while that helps.
+    Timing best_of(const std::vector<Timing>& candidates) {
+        Timing best = *std::ranges::min_element(candidates, {}, [&](const Timing& timing) { return misfit(timing); });
+        if (pair_.options.cache.frame_offset) return best;
         for (const double step : {1.0, -1.0}) {
-            for (int steps = 0; steps < 4 && misfit(shifted(timing, step)) < misfit(timing); ++steps)
-                timing.offset += step;
+            for (int steps = 0; steps < kMostSteps && misfit(shifted(best, step)) < misfit(best); ++steps)
+                best.offset += step;
         }
-        return timing;
+        return best;
     }
+
+    bool is_exact(const Timing& timing) { return misfit(timing) <= kExact / kClearlyBetter; }
 
     bool stands_out(const Timing& timing) {
         return misfit(timing) < kNotablyBetter * std::min(misfit(shifted(timing, 1)), misfit(shifted(timing, -1)));
     }
+
+    // The same motion, which neither the frame before nor the one after shows as well.
+    bool confirms(const Timing& timing) { return misfit(timing) < kSameMotion && stands_out(timing); }
 
 private:
     static Timing shifted(const Timing& timing, double frames) { return {timing.places, timing.offset + frames}; }
 
     const Pair& pair_;
     const Tracked& tracked_;
-    std::map<std::pair<const void*, double>, double> misfits_;
+    Measure measure_;
+    std::map<std::pair<std::shared_ptr<const void>, double>, double> misfits_;
 };
 
-}  // namespace
-
-std::vector<Timing> timings_by_proportions(const Pair& pair, const std::vector<Timing>& plain, const Tracked& tracked) {
-    Proportions proportions(pair, tracked);
-    std::multimap<double, Timing> ranked;
-    std::set<const void*> searched;
-    for (const Timing& timing : plain) {
-        ranked.emplace(proportions.misfit(timing), timing);
-        if (pair.options.cache.frame_offset || !searched.insert(timing.places.get()).second) continue;
-        for (const double offset : offsets_to_try(*timing.places, pair.timeline.frame_count)) {
-            const Timing shifted{timing.places, offset};
-            if (std::ranges::find(plain, shifted) == plain.end()) ranked.emplace(proportions.misfit(shifted), shifted);
-        }
-    }
-    std::vector<Timing> best;
-    for (const auto& [misfit, timing] : ranked) {
-        if (best.size() < kProposals && misfit < kNoEvidence) best.push_back(timing);
-    }
-    return best;
-}
-
-Timing find_timing(const Pair& pair, const std::vector<Timing>& plain, const Tracked& tracked, Findings& findings) {
+Timing decide(const Pair& pair, const Timing& plain, const Timing& best, Judge& judge, Findings& findings) {
     const CacheOverrides& given = pair.options.cache;
-    Judge judge(pair, tracked);
     const auto misfit = [&](const Timing& timing) { return judge.misfit(timing); };
-    if (misfit(plain[0]) <= kExact / kClearlyBetter) return plain[0];
-
-    std::vector<Timing> candidates = plain;
-    if (!given.frame_offset) {
-        for (const Timing& timing : timings_by_proportions(pair, plain, tracked)) candidates.push_back(timing);
-    }
-    Timing best = *std::ranges::min_element(candidates, {}, misfit);
-    if (!given.frame_offset) best = judge.settle(best);
     // A rate that drifts against the true one fits some frames by chance.
     const bool is_off_frames =
         std::ranges::any_of(moments_of(best, pair.timeline.frame_count),
                             [](const Moment& moment) { return moment.frame != std::floor(moment.frame); });
     const bool is_same_motion = misfit(best) < (is_off_frames ? kSameMotion / 20 : kSameMotion);
-    if (is_same_motion && misfit(best) < kClearlyBetter * misfit(plain[0]) &&
+    if (is_same_motion && misfit(best) < kClearlyBetter * misfit(plain) &&
         (given.frame_offset || judge.stands_out(best))) {
         return best;
     }
 
     // Clocks alone are no ground for pairing unequal clips: a cache that lost its first frames often starts at 0.
-    const bool same_length = std::abs(plain[0].places->back() + 1 - static_cast<double>(pair.timeline.frame_count)) < 1;
-    const bool is_confirmed = misfit(plain[0]) < kSameMotion && judge.stands_out(plain[0]);
-    if (!given.frame_offset && !is_confirmed && !(same_length && plain[0].offset == 0))
+    const bool same_length = std::abs(plain.places->back() + 1 - static_cast<double>(pair.timeline.frame_count)) < 1;
+    if (!given.frame_offset && !judge.confirms(plain) && !(same_length && plain.offset == 0))
         throw frame_count_mismatch(pair);
-    if (!given.frame_offset && is_same_motion && misfit(best) < kNotablyBetter * misfit(plain[0])) {
+    if (!given.frame_offset && is_same_motion && misfit(best) < kNotablyBetter * misfit(plain)) {
         findings.push_back(make_finding(
             Severity::kWarning, "timing_doubtful",
             fmt::format("{} may be out of step with {}", pair.names.cache, pair.names.animation),
             fmt::format("An offset of {:.6g} frames fits {:.1f} times as well, which is not enough to be sure.",
-                        best.offset, misfit(plain[0]) / misfit(best)),
+                        best.offset, misfit(plain) / misfit(best)),
             fmt::format("Pass --frame-offset {:.6g} if it is, or --frame-offset {:.6g} if the shapes only lag.",
-                        best.offset, plain[0].offset)));
+                        best.offset, plain.offset)));
     }
-    return plain[0];
+    return plain;
+}
+
+}  // namespace
+
+std::vector<Timing> timings_by_proportions(const Pair& pair, const std::vector<Timing>& plain, const Tracked& tracked) {
+    Proportions proportions(pair, tracked);
+    const std::multimap<double, Timing> ranked = rank_offsets(pair, plain, proportions);
+    std::vector<Timing> proposals;
+    propose(ranked, kNoEvidence, proposals);
+    if (const double least = ranked.begin()->first; least > kSameProportions)
+        propose(rank_offsets(pair, other_rates(pair, plain), proportions), least, proposals);
+    return proposals;
+}
+
+Timing find_timing(const Pair& pair, const std::vector<Timing>& plain, const Tracked& tracked, Findings& findings) {
+    const bool is_given = pair.options.cache.frame_offset.has_value();
+    Judge by_motion(pair, tracked, motion_misfit), by_size(pair, tracked, size_misfit);
+    if (by_motion.is_exact(plain[0]) && by_motion.stands_out(plain[0])) return plain[0];
+
+    std::vector<Timing> candidates = plain;
+    if (!is_given) {
+        for (const Timing& timing : timings_by_proportions(pair, plain, tracked)) candidates.push_back(timing);
+    }
+    const Timing best = by_motion.best_of(candidates);
+    // In steady motion, many timings fit alike.
+    if (by_motion.misfit(best) < kSameMotion && !by_motion.confirms(best)) {
+        const Timing sized = by_size.best_of(candidates);
+        if (by_size.confirms(sized)) return decide(pair, plain[0], sized, by_size, findings);
+    }
+    return decide(pair, plain[0], best, by_motion, findings);
 }
 
 }  // namespace supple

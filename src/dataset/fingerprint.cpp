@@ -64,6 +64,9 @@ uint64_t skin_fingerprint(const Rig& rig, const Mesh& mesh) {
     for (size_t bone = 0; bone < totals.size(); ++bone) {
         if (totals[bone] != 0) hash += hash_pair(names[bone], rounded(totals[bone]));
     }
+    // A model that stands in for the blend shapes must not be played on top of them.
+    const auto is_left_out = [](const BlendShape& shape) { return shape.targets.empty(); };
+    if (!rig.blend_shapes.empty() && std::ranges::all_of(rig.blend_shapes, is_left_out)) ++hash;
     return hash_pair(hash, rounded(dual_quaternion_total));
 }
 

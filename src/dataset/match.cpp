@@ -108,16 +108,25 @@ public:
     void pair_given(const std::string& mesh_name, const std::string& track_name) {
         const auto mesh =
             std::ranges::find_if(free_meshes, [&](size_t index) { return meshes_[index].name == mesh_name; });
-        const Indices tracks = tracks_for({.name = track_name}, [](const Mesh& named, const Track& track) {
-            return !named.name.empty() && (named.name == track.path || same_name(named, track));
-        });
+        Indices tracks;
+        for (size_t track = 0; track < tracks_.size() && !track_name.empty(); ++track) {
+            const bool is_named = track_name == tracks_[track].path || same_name({.name = track_name}, tracks_[track]);
+            if (is_named && tracks_[track].vertex_count > 0) tracks.push_back(track);
+        }
         if (mesh == free_meshes.end() || (!track_name.empty() && tracks.size() != 1)) {
             throw Error("no_such_track",
                         fmt::format("--track {} does not name one mesh of {} and one of {}",
                                     quote(mesh_name + "=" + track_name), pair_.names.rig, pair_.names.cache),
                         describe_counts(pair_), "Name each mesh once, and give the track's whole path.");
         }
-        join({{*mesh}, tracks});
+        // A track that is given again holds its meshes in the order given.
+        Group group{{}, tracks};
+        if (const auto earlier = std::ranges::find(groups, tracks, &Group::tracks); earlier != groups.end()) {
+            group.meshes = std::move(earlier->meshes);
+            groups.erase(earlier);
+        }
+        group.meshes.push_back(*mesh);
+        join(std::move(group));
     }
 
     size_t welded(const Mesh& mesh) {
@@ -125,8 +134,27 @@ public:
         return is_new ? entry->second = welded_count(pair_.rig, mesh) : entry->second;
     }
 
+    // In the middle frame; its count as it is, if the cache has no frames.
+    size_t welded(const Track& track) {
+        const auto [entry, is_new] = welded_.try_emplace(&track, track.vertex_count);
+        const size_t frames = pair_.cache.layout().frame_count;
+        if (!is_new || frames == 0) return entry->second;
+        if (frame_.empty()) {
+            frame_.resize(starts.back());
+            pair_.cache.read(frames / 2, frame_);
+        }
+        const size_t first = starts[static_cast<size_t>(&track - tracks_.data())];
+        return entry->second = distinct_count(std::span(frame_).subspan(first, track.vertex_count));
+    }
+
     bool fits(const Mesh& mesh, const Track& track) {
-        return same_count(mesh, track) || welded(mesh) == track.vertex_count;
+        return same_count(mesh, track) || welded(mesh) == track.vertex_count || welded(mesh) == welded(track);
+    }
+
+    // The one set of free meshes that has as many vertices as the track.
+    Indices merged_meshes(const Track& track) {
+        const Indices found = merged_meshes(track.vertex_count);
+        return found.empty() ? merged_meshes(welded(track)) : found;
     }
 
     // The one set of free meshes that has `count` vertices, split or not.
@@ -156,7 +184,8 @@ private:
     const Pair& pair_;
     const std::vector<Mesh>& meshes_;
     const std::vector<Track>& tracks_;
-    std::map<const Mesh*, size_t> welded_;
+    std::map<const void*, size_t> welded_;  // by mesh or track
+    std::vector<Point> frame_;
 };
 
 // Pairs a mesh and a track if they are much more alike than either is with any other.
@@ -193,15 +222,20 @@ void pair_the_rest(const Pair& pair, Matcher& matcher) {
                     "Several have the same vertex count, and neither names nor shapes decide. " + describe_counts(pair),
                     "Give the meshes the same names in both files, or pass --track MESH=TRACK.");
     }
+    const std::vector<Track>& tracks = pair.cache.layout().tracks;
     size_t points = 0;
     for (const size_t track : Indices(matcher.free_tracks)) {
-        const size_t count = pair.cache.layout().tracks[track].vertex_count;
-        Indices merged = matcher.merged_meshes(count);
-        points += merged.empty() ? count : 0;
+        Indices merged = matcher.merged_meshes(tracks[track]);
+        points += merged.empty() ? tracks[track].vertex_count : 0;
         if (!merged.empty()) matcher.join({std::move(merged), {track}});
     }
     if (Indices merged = matcher.merged_meshes(points); !merged.empty())
         matcher.join({std::move(merged), matcher.free_tracks});
+    // So that it is refused as subdivided, and not ignored.
+    matcher.pair_up([&](const Mesh& mesh, const Track& track) {
+        return track.vertex_count > mesh.vertex_count &&
+               is_subdivision(pair.rig, static_cast<size_t>(&mesh - pair.rig.meshes.data()), track.vertex_count);
+    });
     if (std::ranges::any_of(matcher.groups, [](const Group& group) { return !group.tracks.empty(); })) return;
     if (matcher.free_meshes.empty()) {
         throw Error("no_such_track", "--track leaves no mesh of " + pair.names.rig + " with a track", "",
@@ -260,8 +294,7 @@ Tracked match_tracks(const Pair& pair, const MeshMisfit& misfit, Findings& findi
     }
     // A merged track is often named after one of its meshes.
     if (tracks.size() == 1 && !matcher.free_tracks.empty()) {
-        if (Indices merged = matcher.merged_meshes(tracks[0].vertex_count); merged.size() > 1)
-            matcher.join({merged, {0}});
+        if (Indices merged = matcher.merged_meshes(tracks[0]); merged.size() > 1) matcher.join({merged, {0}});
     }
     // A mesh whose namesake has another count was changed: some third mesh of its size is no answer.
     matcher.pair_up(similar_name);

@@ -10,6 +10,7 @@
 #include "dataset/broken_frames.h"
 #include "dataset/check_poses.h"
 #include "dataset/pairing.h"
+#include "dataset/weld.h"
 #include "formats/cache_file.h"
 
 namespace supple {
@@ -42,12 +43,25 @@ void leave_out_jumps(const Pair& pair, std::vector<Moment>& moments, Findings& f
                      "Export the cache at the animation's frame rate."));
 }
 
+void refuse_other_bones(const ClipOptions& options, Findings& findings) {
+    for (Finding& finding : findings) {
+        const std::string& code = finding.code;
+        if (code == "missing_bones" || code == "missing_curves" || code == "extra_bones" ||
+            (code == "bone_namespace" && !options.bone_namespace)) {
+            finding = make_finding(Severity::kError, code, finding.message, "",
+                                   "Export both from one skeleton, or leave out --bone-match exact.");
+        }
+    }
+}
+
 std::pair<Clip, Scan> open_clip(const Character& character, const ClipSource& source, Findings& findings,
                                 Progress& progress) {
     const ClipOptions& options = source.options;
     const PairNames names{character.name, to_text(source.animation), to_text(source.cache)};
     const Motion motion(character, source.animation, options.take, options.frames_per_second, options.bone_namespace);
     findings.insert(findings.end(), motion.findings().begin(), motion.findings().end());
+    if (options.needs_exact_bones) refuse_other_bones(options, findings);
+    if (has_error(findings)) return {};
     Clip clip{.cache_name = names.cache,
               .cache = open_cache(source.cache, {options.object, options.frames_per_second})};
     within(options.frames, motion.frame_count(), names.animation);
@@ -56,7 +70,7 @@ std::pair<Clip, Scan> open_clip(const Character& character, const ClipSource& so
     Pairing pairing = find_pairing(pair, findings);
     if (has_error(findings)) return {};
     clip.mapping = {std::move(pairing.runs), pairing.standing.alignment};
-    clip.moments = chosen(moments_of(pairing.timing, motion.frame_count()), options);
+    clip.moments = chosen(moments_of(pairing.timing, motion.frame_count(), options.cache.sub_frames), options);
     leave_out_jumps(pair, clip.moments, findings);
     if (clip.moments.empty()) {
         throw Error("no_frames_left",
@@ -71,6 +85,7 @@ std::pair<Clip, Scan> open_clip(const Character& character, const ClipSource& so
     });
     Scan scan = scan_clip(pair, pairing.standing, clip, progress);
     leave_out_broken_frames(pair, clip, scan, findings);
+    if (!has_error(findings)) weld_split_vertices(pair, scan.radius, clip, findings);
     return {std::move(clip), std::move(scan)};
 }
 

@@ -16,6 +16,7 @@ using Places = std::shared_ptr<const std::vector<double>>;
 
 // Clocks are rounded, some to single precision.
 constexpr double kSameFrame = 0.02;
+constexpr double kLongestPreRoll = 240, kMostLostFrames = 24;
 constexpr size_t kLeastTellingMoments = 8;
 // Samples a frame between 24, 25, 30, 48, 50, 60 and 120 a second, and of evenly spaced sub-frames.
 constexpr std::array kCommonRates = {25.0 / 24, 1.2, 1.25, 1.6, 5.0 / 3, 2.0, 2.4, 2.5, 3.0, 4.0, 5.0, 8.0, 10.0};
@@ -52,9 +53,10 @@ bool same_places(const std::vector<double>& a, const std::vector<double>& b) {
     return std::ranges::equal(a, b, [](double x, double y) { return std::abs(x - y) < kSameFrame; });
 }
 
-void report_rate(const Pair& pair, const Timing& timing, const std::vector<Moment>& moments, Findings& findings) {
+void report_rate(const Pair& pair, const Timing& timing, Findings& findings) {
     const std::vector<double>& places = *timing.places;
     if (same_places(places, *even_places(places.size(), 1))) return;
+    const std::vector<Moment> moments = moments_of(timing, pair.timeline.frame_count, pair.options.cache.sub_frames);
     const double rate = static_cast<double>(places.size() - 1) / places.back();
     findings.push_back(
         {"cache_rate", Severity::kInfo,
@@ -97,7 +99,23 @@ std::vector<Timing> plain_timings(const Pair& pair) {
     return timings;
 }
 
-std::vector<Moment> moments_of(const Timing& timing, size_t frame_count) {
+std::vector<Timing> other_rates(const Pair& pair, const std::vector<Timing>& plain) {
+    const CacheOverrides& given = pair.options.cache;
+    std::vector<Timing> timings;
+    if (given.samples_per_second > 0) return timings;
+    for (const double common : kCommonRates) {
+        for (const double step : {common, 1 / common}) {
+            const Places places = even_places(pair.cache.layout().frame_count, step);
+            const double surplus = places->back() + 1 - static_cast<double>(pair.timeline.frame_count);
+            const auto same = [&](const Timing& timing) { return same_places(*timing.places, *places); };
+            if (surplus >= -kMostLostFrames && surplus <= kLongestPreRoll && std::ranges::none_of(plain, same))
+                timings.push_back({places, given.frame_offset.value_or(0)});
+        }
+    }
+    return timings;
+}
+
+std::vector<Moment> moments_of(const Timing& timing, size_t frame_count, Repair sub_frames) {
     std::vector<Moment> moments;
     for (size_t sample = 0; sample < timing.places->size(); ++sample) {
         double frame = (*timing.places)[sample] - timing.offset;
@@ -105,7 +123,8 @@ std::vector<Moment> moments_of(const Timing& timing, size_t frame_count) {
         if (frame >= 0 && frame <= static_cast<double>(frame_count - 1)) moments.push_back({frame, sample});
     }
     const auto whole = static_cast<double>(std::ranges::count_if(moments, is_whole));
-    if (whole > 0 && whole >= 0.9 * (moments.back().frame - moments.front().frame)) {
+    const bool are_spare = whole > 0 && whole >= 0.9 * (moments.back().frame - moments.front().frame);
+    if (sub_frames == Repair::kAlways || (sub_frames == Repair::kIfNeeded && are_spare)) {
         std::erase_if(moments, [](const Moment& moment) { return !is_whole(moment); });
     }
     return moments;
@@ -133,7 +152,7 @@ std::vector<Moment> telling_moments(const Pair& pair, const Timing& timing) {
 void report_timing(const Pair& pair, const Timing& timing, Findings& findings) {
     const PairNames& names = pair.names;
     const std::vector<Moment> moments = moments_of(timing, pair.timeline.frame_count);
-    report_rate(pair, timing, moments, findings);
+    report_rate(pair, timing, findings);
     if (timing.offset != 0) {
         findings.push_back({"frame_offset", Severity::kInfo,
                             fmt::format("{} is {:.6g} frame{} {} {}: its sample {} shows frame {:.6g}", names.cache,

@@ -19,9 +19,12 @@ struct Timing {
 
 // What the counts, the clocks and the options suggest, the most likely first.
 std::vector<Timing> plain_timings(const Pair& pair);
+// The common rates that are not among those, and under which pre-roll or lost frames could explain the counts.
+std::vector<Timing> other_rates(const Pair& pair, const std::vector<Timing>& plain);
 
-// The samples that fall within the animation. Where nearly every frame has its own, sub-frame samples are left out.
-std::vector<Moment> moments_of(const Timing& timing, size_t frame_count);
+// The samples that fall within the animation. By default, sub-frame samples are left out where nearly every frame has
+// its own.
+std::vector<Moment> moments_of(const Timing& timing, size_t frame_count, Repair sub_frames = Repair::kIfNeeded);
 // Those that the options choose.
 std::vector<Moment> chosen(std::vector<Moment> moments, const ClipOptions& options);
 // Those to judge a timing by: the chosen ones on whole frames, where there are enough.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
 #include <set>
 
@@ -64,7 +65,20 @@ int subdivision_level(const Elements& base, size_t count) {
 }  // namespace
 
 size_t welded_count(const Rig& rig, const Mesh& mesh) {
-    return mesh.vertex_count == 0 ? 0 : std::ranges::max(weld(rig, mesh)) + 1;
+    return distinct_count(std::span(rig.rest).subspan(mesh.first_vertex, mesh.vertex_count));
+}
+
+// By their bits, which can be sorted even if they are NaN. Adding zero turns -0 into 0.
+size_t distinct_count(std::span<const Point> points) {
+    std::vector<std::array<uint32_t, 3>> places;
+    places.reserve(points.size());
+    for (const Point& point : points) places.push_back(std::bit_cast<std::array<uint32_t, 3>>(point + 0.0F));
+    std::ranges::sort(places);
+    return places.size() - std::ranges::unique(places).size();
+}
+
+bool is_subdivision(const Rig& rig, size_t mesh, size_t count) {
+    return subdivision_level(count_elements(rig, {&mesh, 1}), count) > 0;
 }
 
 std::string describe(const Track& track) {

@@ -11,6 +11,10 @@ namespace supple {
 
 // The mesh's vertices, counting those in one place as one.
 size_t welded_count(const Rig& rig, const Mesh& mesh);
+// The same of some points of a frame.
+size_t distinct_count(std::span<const Point> points);
+// Whether the mesh, subdivided, has that many vertices.
+bool is_subdivision(const Rig& rig, size_t mesh, size_t count);
 
 // Such as `"/body/bodyShape" (1200)`.
 std::string describe(const Track& track);

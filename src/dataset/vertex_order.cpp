@@ -7,6 +7,7 @@
 #include "dataset/find_alignment.h"
 #include "dataset/match_trails.h"
 #include "dataset/statistics.h"
+#include "dataset/turn_trails.h"
 #include "scene/edges.h"
 
 namespace supple {
@@ -40,7 +41,7 @@ Lists link_trails(const Rig& rig, const Trails& trails) {
 
 // Brings the cache's trails into the rig's units and axes. Returns a weight for each frame: the nearer the two are in
 // it, the more it says.
-std::vector<float> align_clouds(const Pair& pair, const Trails& rig, Trails& cache) {
+std::vector<float> align_clouds(const Space& space, const CacheOverrides& given, const Trails& rig, Trails& cache) {
     const double radius = rig.radius();
     std::vector<PointTree> trees;
     trees.reserve(rig.frames.size());
@@ -59,7 +60,7 @@ std::vector<float> align_clouds(const Pair& pair, const Trails& rig, Trails& cac
             logs.push_back(std::log(mean_square(alignment, frame, kProbes) + 1e-4));
         return std::exp(mean(logs));
     };
-    const Alignment alignment = choose_alignment(radius / cache.radius(), distance, pair.rig.space, pair.options.cache);
+    const Alignment alignment = choose_alignment(radius / cache.radius(), distance, space, given);
     std::vector<float> weights;
     for (size_t frame = 0; frame < trees.size(); ++frame) {
         weights.push_back(static_cast<float>(1 / (radius * std::sqrt(mean_square(alignment, frame, 8 * kProbes)))));
@@ -143,6 +144,24 @@ std::vector<VertexRun> to_runs(const Trails& cache, const std::vector<uint32_t>&
     return unused.empty() ? runs : std::vector<VertexRun>();
 }
 
+std::optional<std::vector<VertexRun>> match_order(const Pair& pair, const CacheOverrides& given, const Trails& rig,
+                                                  Trails cache, const Snapshots& snapshots) {
+    const std::vector<float> weights = align_clouds(pair.rig.space, given, rig, cache);
+    const auto found = match_trails(rig, cache, link_trails(pair.rig, rig), weights);
+    if (!found) return std::nullopt;
+    Matches matches{rig, cache};
+    std::vector<uint32_t> points(pair.rig.rest.size(), kNoPoint);
+    for (uint32_t trail = 0; trail < rig.size(); ++trail) {
+        matches.found.push_back({(*found)[trail]});
+        for (const uint32_t vertex : rig.members[trail]) points[vertex] = cache.members[(*found)[trail]][0];
+    }
+    if (!matches.place_parted()) return std::nullopt;
+    if (cache.size() > rig.size()) choose_sides(pair.rig, matches, snapshots, points);
+    std::vector<VertexRun> runs = to_runs(cache, points);
+    if (runs.empty()) return std::nullopt;
+    return runs;
+}
+
 }  // namespace
 
 double torn_share(const Rig& rig, std::span<const VertexRun> runs, const Snapshots& snapshots) {
@@ -174,20 +193,13 @@ std::optional<std::vector<VertexRun>> find_vertex_order(const Pair& pair, const 
     if (surplus < 0 || surplus > kMostParted || cache.size() > tracked.vertices.size()) return std::nullopt;
     if (!(rig.radius() > 0 && cache.radius() > 0)) return std::nullopt;
 
-    const std::vector<float> weights = align_clouds(pair, rig, cache);
-    const auto found = match_trails(rig, cache, link_trails(pair.rig, rig), weights);
-    if (!found) return std::nullopt;
-    Matches matches{rig, cache};
-    std::vector<uint32_t> points(pair.rig.rest.size(), kNoPoint);
-    for (uint32_t trail = 0; trail < rig.size(); ++trail) {
-        matches.found.push_back({(*found)[trail]});
-        for (const uint32_t vertex : rig.members[trail]) points[vertex] = cache.members[(*found)[trail]][0];
-    }
-    if (!matches.place_parted()) return std::nullopt;
-    if (surplus > 0) choose_sides(pair.rig, matches, snapshots, points);
-    std::vector<VertexRun> runs = to_runs(cache, points);
-    if (runs.empty()) return std::nullopt;
-    return runs;
+    if (auto runs = match_order(pair, pair.options.cache, rig, cache, snapshots)) return runs;
+
+    // The root may turn on one side only.
+    std::optional<Trails> turned = turned_onto(rig, std::move(cache));
+    if (!turned) return std::nullopt;
+    const CacheOverrides given{.metres_per_unit = pair.options.cache.metres_per_unit, .axes = Alignment{}.axes};
+    return match_order(pair, given, rig, std::move(*turned), snapshots);
 }
 
 }  // namespace supple

@@ -13,7 +13,7 @@ namespace supple {
 double torn_share(const Rig& rig, std::span<const VertexRun> runs, const Snapshots& snapshots);
 
 // Finds each tracked vertex's point in the cache from where both go. It needs no faces in the cache, no rest frame,
-// and no known units or axes. Either side may split vertices. Gives nothing unless the answer is clear.
+// and no known units, axes or root motion. Either side may split vertices. Gives nothing unless the answer is clear.
 std::optional<std::vector<VertexRun>> find_vertex_order(const Pair& pair, const Tracked& tracked,
                                                         const Snapshots& snapshots);
 

@@ -8,6 +8,7 @@
 #include "dataset/find_alignment.h"
 #include "dataset/fingerprint.h"
 #include "dataset/game_skin.h"
+#include "dataset/rig_overrides.h"
 #include "measure/player.h"
 
 namespace supple {
@@ -29,8 +30,8 @@ void require_same_unit(const std::string& model, double trained_metres, const Ch
             trained, stated));
 }
 
-// The options under which the rig's skin is the model's; or the given ones, which the player will refuse.
-RigOptions trained_options(const runtime::Model& model, Rig rig, const RigOptions& given) {
+// The options under which the rig's skin is the model's.
+std::optional<RigOptions> trained_skinning(const runtime::Model& model, Rig rig, const RigOptions& given) {
     std::set<uint64_t> trained;
     for (uint32_t mesh = 0; mesh < model.mesh_count(); ++mesh) trained.insert(model.mesh(mesh).skin_fingerprint);
     const Skin as_file = rig.skin;
@@ -54,6 +55,21 @@ RigOptions trained_options(const runtime::Model& model, Rig rig, const RigOption
             if (matches(options)) return options;
         }
     }
+    return std::nullopt;
+}
+
+// Failing that, the given ones, which the player will refuse.
+RigOptions trained_options(const runtime::Model& model, const Character& character, const RigOptions& given) {
+    for (const bool learns_blend_shapes : {false, true}) {
+        for (const Unweighted unweighted : {Unweighted::kFollowMesh, Unweighted::kFollowRoot}) {
+            RigOptions options = given;
+            options.learns_blend_shapes |= learns_blend_shapes;
+            if (given.unweighted == Unweighted::kFollowMesh) options.unweighted = unweighted;
+            Character tried = character;
+            override_repairs(options, tried);
+            if (const auto found = trained_skinning(model, std::move(tried.rig), options)) return *found;
+        }
+    }
     return given;
 }
 
@@ -65,7 +81,7 @@ Character read_character_for(const std::filesystem::path& model, const std::vect
     Character character = read_character(rigs);
     if (options.metres_per_unit == 0)
         require_same_unit(to_text(model), loaded.description().metres_per_unit, character);
-    apply(trained_options(loaded, character.rig, options), character);
+    apply(trained_options(loaded, character, options), character);
     return character;
 }
 

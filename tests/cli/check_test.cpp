@@ -134,6 +134,28 @@ TEST_F(CheckCommand, AModelBringsItsSkinningAndRefusesOtherWeights) {
     EXPECT_THAT(run({"check", model}, {}, 1)["findings"][0]["message"], HasSubstr("skin weights"));
 }
 
+TEST_F(CheckCommand, AModelBringsWhatBecameOfBlendShapesAndUnweightedVertices) {
+    files.rig.curves = {{"swell"}};
+    files.rig.rig.curves = {{"swell"}};
+    files.rig.rig.blend_shapes = {{0, {{1, {7}, {Point(1)}}}}};
+    files.rig.rig.skin.influences[0].weight = 0;
+    run({"train", "-o", model}, {"--blend-shapes", "learn", "--unweighted", "root"});
+    EXPECT_THAT(codes({model}), ElementsAre("info unweighted_vertices", "info game_skinning", "warning missing_curves",
+                                            "info still_inputs"));
+}
+
+TEST_F(CheckCommand, OptionsAndKeysRefuseRepairs) {
+    files.frames[7][0].x = NAN;
+    files.rig.rig.skin.influences[0].weight = 2;
+    files.animation.nodes.push_back({.name = "tip", .parent = 2, .is_joint = true});
+    EXPECT_THAT(codes({"--uneven-weights", "refuse"}, 1), ElementsAre("error weights_normalised"));
+    EXPECT_THAT(codes({"--bone-match", "exact"}, 1), Contains("error extra_bones"));
+    write_file(project,
+               "uneven_weights = 'scale'\nbroken_frames = 'refuse'\nsub_frames = 'drop'\nsplit_vertices = 'keep'");
+    EXPECT_THAT(codes({"--project", project}, 1), Contains("error cache_not_finite"));
+    for (const char* option : {"--unweighted", "--blend-shapes", "--sub-frames"}) run({"check"}, {option, "yes"}, 2);
+}
+
 TEST_F(CheckCommand, AModelTrainedWithUnitsIsRefusedWithoutThem) {
     run({"train", "-o", model}, {"--units", "mm"});
     EXPECT_THAT(run({"eval", model}, {}, 1)["error"]["message"], HasSubstr("--units millimetres"));

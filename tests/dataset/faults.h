@@ -1,16 +1,20 @@
 #pragma once
 
-#include "support/tube_export.h"
+#include "dataset/spoiled_export.h"
 
 namespace supple::testing {
 
 // Something that goes wrong between a scene and its files.
 struct Fault {
     const char* name;
-    const char* finding;  // the severity and code that it gets when alone
-    // Whether all frames that are kept are then right. Otherwise the finding is all that the user has.
-    bool is_repaired;
-    void (*spoil)(TubeExport&, std::mt19937&);
+    const char* finding;  // the severity and code that it gets when alone; empty if it needs no word
+    void (*spoil)(SpoiledExport&, std::mt19937&);
+    // Of the clean pair's 60, those that the files still show.
+    size_t least_frames = 60;
+    // How far from right it leaves the data, if it cannot be repaired. The finding is then all that the user has.
+    float harm_cm = 0;
+
+    bool is_repaired() const { return harm_cm == 0; }
 };
 
 // In an order in which any of them can be combined.

@@ -1,4 +1,5 @@
-// Equal data trains equally, so a repair is judged by comparing every vertex of every frame with the clean pair's.
+// Equal examples train equally, so a repair is judged by comparing the skin and the truth of every vertex in every
+// frame with the clean pair's.
 #include "dataset/faults.h"
 
 #include <gmock/gmock.h>
@@ -12,6 +13,11 @@ using ::testing::HasSubstr;
 
 // Half a percent of the tube's bulge.
 constexpr float kRightCm = 0.01F;
+
+uint32_t from_environment(const char* name, uint32_t otherwise) {
+    const char* text = std::getenv(name);
+    return text == nullptr ? otherwise : static_cast<uint32_t>(std::stoul(text));
+}
 
 TEST(Faults, ACleanPairGetsNoFinding) {
     const TemporaryFolder folder;
@@ -33,55 +39,59 @@ TEST(Faults, ASwingThatBuildsUpIsNoExplosion) {
 
 TEST(Faults, EachAloneIsRepairedOrGetsItsCode) {
     const TemporaryFolder folder;
-    std::mt19937 random(1);
+    std::mt19937 random(from_environment("SUPPLE_FAULT_SEED", 1));
     for (const Fault& fault : all_faults()) {
         for (const bool smooth : {false, true}) {
-            SCOPED_TRACE(fmt::format("{}, in {}", fault.name, smooth ? "smooth motion" : "random poses"));
-            TubeExport files(smooth, random() % 100);
+            SpoiledExport files(smooth, random() % 100);
             fault.spoil(files, random);
-            CheckedDataset checked = files.check(folder);
-            EXPECT_THAT(to_lines(checked.findings), HasSubstr(std::string(fault.finding) + ":"));
-            if (!fault.is_repaired) continue;
-            EXPECT_TRUE(checked.data) << to_lines(checked.findings);
+            const CheckedDataset checked = files.check(folder);
+            const std::string found = to_lines(checked.findings);
+            SCOPED_TRACE(fmt::format("{}, in {}\n{}", fault.name, smooth ? "smooth motion" : "random poses", found));
+            if (*fault.finding == 0) {
+                EXPECT_EQ(found, "");
+            } else {
+                EXPECT_THAT(found, HasSubstr(std::string(fault.finding) + ":"));
+            }
+            EXPECT_GE(checked.data ? checked.data->frame_count() : 0, fault.least_frames);
             if (!checked.data) continue;
-            EXPECT_LT(files.worst_miss(*checked.data), kRightCm) << to_lines(checked.findings);
-            EXPECT_GE(checked.data->frame_count(), std::min<size_t>(files.frames.size(), 50));
+            EXPECT_LT(files.worst_miss(*checked.data), kRightCm + fault.harm_cm);
+            EXPECT_TRUE(files.is_welded(*checked.data));
         }
     }
 }
 
 TEST(Faults, InThreesNoneIsSilentlyWrong) {
     const TemporaryFolder folder;
-    const char* asked = std::getenv("SUPPLE_FAULT_TRIALS");
-    const uint32_t trials = asked == nullptr ? 50 : static_cast<uint32_t>(std::stoul(asked));
-    size_t repairable = 0, repaired = 0;
-    for (uint32_t seed = 0; seed < trials; ++seed) {
+    const uint32_t first = from_environment("SUPPLE_FAULT_SEED", 0),
+                   trials = from_environment("SUPPLE_FAULT_TRIALS", 50);
+    size_t repairable = 0, repaired = 0, refused = 0;
+    for (uint32_t seed = first; seed < first + trials; ++seed) {
         std::mt19937 random(seed);
         std::vector<Fault> faults;
         std::ranges::sample(all_faults(), std::back_inserter(faults), 3, random);
-        TubeExport files(seed % 2 == 0, seed);
+        SpoiledExport files(seed % 2 == 0, seed);
         for (const Fault& fault : faults) fault.spoil(files, random);
         const CheckedDataset checked = files.check(folder);
         const std::string found = to_lines(checked.findings);
-        SCOPED_TRACE(
-            fmt::format("seed {}: {}, {}, {}\n{}", seed, faults[0].name, faults[1].name, faults[2].name, found));
+        const std::string title =
+            fmt::format("seed {}: {}, {}, {}", seed, faults[0].name, faults[1].name, faults[2].name);
+        SCOPED_TRACE(fmt::format("{}\n{}", title, found));
         const bool can_be_repaired = std::ranges::all_of(faults, &Fault::is_repaired);
         repairable += can_be_repaired ? 1 : 0;
         if (!checked.data) {
-            if (can_be_repaired && asked != nullptr)
-                fmt::print("refused, seed {}: {}, {}, {}: {}\n", seed, faults[0].name, faults[1].name, faults[2].name,
-                           checked.findings.back().code);
+            ++refused;
+            if (can_be_repaired) fmt::print("refused, {}: {}\n", title, checked.findings.back().code);
             continue;
         }
         repaired += can_be_repaired ? 1 : 0;
-        const auto is_named = [&](const Fault& fault) {
-            return !fault.is_repaired && found.find(fault.finding) != std::string::npos;
-        };
-        if (std::ranges::none_of(faults, is_named)) {
-            EXPECT_LT(files.worst_miss(*checked.data), kRightCm);
-        }
+        // A finding excuses only the harm that its own fault does.
+        float excused = 0;
+        for (const Fault& fault : faults) excused += found.find(fault.finding) == std::string::npos ? 0 : fault.harm_cm;
+        EXPECT_LT(files.worst_miss(*checked.data), kRightCm + excused);
+        EXPECT_TRUE(files.is_welded(*checked.data));
     }
-    fmt::print("{} of {} repairable sets were repaired\n", repaired, repairable);
+    fmt::print("{} of {} repairable sets were repaired; {} of all {} were refused\n", repaired, repairable, refused,
+               trials);
     // Refusing is allowed, but must stay the exception.
     EXPECT_GE(repaired * 4, repairable * 3);
 }

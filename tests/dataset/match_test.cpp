@@ -69,6 +69,12 @@ TEST_F(Match, RefusesToGuessBetweenTracksOfOneSizeUnlessTold) {
     EXPECT_THAT(refusal(tracks), StartsWith("no_such_track"));
 }
 
+TEST_F(Match, TakesTheMeshesOfAMergedTrackInTheOrderGiven) {
+    options.cache.tracks = {{"eyeR", "eyes"}, {"eyeL", "eyes"}};
+    EXPECT_THAT(match({{"/eyes", 20}, {"/Body_001", 100}}),
+                ElementsAre(VertexRun{0, 20, 100}, VertexRun{100, 10, 10}, VertexRun{110, 0, 10}));
+}
+
 TEST_F(Match, RefusesOtherVertexCountsWithBoth) {
     EXPECT_THAT(refusal({{"", 119}}),
                 StartsWith("vertex_count_mismatch: sim.abc has 119 vertices, but rig.fbx has 120"));

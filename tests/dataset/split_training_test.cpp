@@ -10,7 +10,7 @@ namespace {
 TEST(SplitVertices, MoveAsOneAndCostNoAccuracy) {
     const TemporaryFolder folder;
     Progress silent;
-    TubeExport files;
+    SpoiledExport files;
     const Dataset clean = open_dataset(files.write(folder), silent);
     const Player clean_model(train(clean, {.max_bytes = 20'000}, silent).bytes, "clean", clean.rig());
     const double clean_mm = measure_model(clean, clean_model, silent).model.mean_mm;
