@@ -59,28 +59,48 @@ int main(int argc, char** argv) {
     const size_t coordinates = (size_t)character->vertices * 3;
     const size_t entries = (size_t)character->vertices * character->influences;
     const size_t matrix_floats = (size_t)character->bones * 12, pose_floats = matrix_floats + character->curves;
-    require(size == sizeof *character + 4 * (coordinates + pose_floats * character->frames) + 6 * entries, argv[2],
-            "it is damaged");
+    const size_t corner_count = (size_t)character->triangles * 3;
+    require(
+        size == sizeof *character + 4 * (coordinates + pose_floats * character->frames + corner_count) + 6 * entries,
+        argv[2], "it is damaged");
     const float* rest = (const float*)(character + 1);
     const float* weights = rest + coordinates;
     const float* poses = weights + entries;
-    const uint16_t* bones = (const uint16_t*)(poses + pose_floats * character->frames);
+    const uint32_t* corners = (const uint32_t*)(poses + pose_floats * character->frames);
+    const uint16_t* bones = (const uint16_t*)(corners + corner_count);
 
-    /* Once for each character on screen: an instance, and one buffer for the deltas and then the positions. */
+    /* Only a model whose deltas turn with the surface needs the triangles. */
+    const supple_stage stage = supple_delta_stage(model);
+    supple_surface* surface = NULL;
+    if (stage == SUPPLE_STAGE_SURFACE) {
+        const supple_surface_mesh mesh = {
+            .size = sizeof mesh, .rest = rest, .triangles = corners, .triangle_count = character->triangles};
+        check(supple_surface_create(model, &mesh, &surface), argv[2]);
+    }
+
+    /* Once for each character on screen: an instance, and room for its positions, its deltas and any frames. */
     supple_instance* instance = NULL;
     check(supple_instance_create(model, &instance), argv[1]);
-    float* points = malloc(coordinates * sizeof(float));
+    const size_t scratch_floats = supple_surface_scratch_floats(surface);
+    float* points = malloc((2 * coordinates + scratch_floats) * sizeof(float));
     require(points != NULL, argv[2], "out of memory");
+    float* deltas = points + coordinates;
     const supple_skin_job skin = {.size = sizeof skin,
                                   .vertex_count = character->vertices,
                                   .influences = character->influences,
                                   .bones = bones,
                                   .weights = weights,
                                   .rest = rest,
-                                  .deltas = points,
+                                  .deltas = stage == SUPPLE_STAGE_BEFORE_SKINNING ? deltas : NULL,
                                   .positions = points};
+    const supple_surface_job on_surface = {.size = sizeof on_surface,
+                                           .skinned = points,
+                                           .deltas = deltas,
+                                           .positions = points,
+                                           .scratch = deltas + coordinates,
+                                           .scratch_floats = scratch_floats};
 
-    /* Each frame: pose to deltas, then skin. */
+    /* Each frame: pose to deltas, and skin. A model of the default stage needs only the first two calls. */
     FILE* cache = start_pc2(argv[3], character->vertices, character->frames);
     for (size_t frame = 0; frame < character->frames; ++frame) {
         const supple_pose pose = {.size = sizeof pose,
@@ -88,9 +108,12 @@ int main(int argc, char** argv) {
                                   .bone_count = character->bones,
                                   .layout = SUPPLE_MATRIX_COLUMNS_3X4,
                                   .curves = poses + frame * pose_floats + matrix_floats,
-                                  .curve_count = character->curves};
-        check(supple_evaluate(instance, &pose, points, 0), "evaluating");
+                                  .curve_count = character->curves,
+                                  .elapsed_seconds = 1 / character->frames_per_second};
+        if (stage != SUPPLE_STAGE_AFTER_SKINNING) check(supple_evaluate(instance, &pose, deltas, 0), "evaluating");
         check(supple_skin(&skin, &pose), "skinning");
+        if (stage == SUPPLE_STAGE_AFTER_SKINNING) check(supple_evaluate_add(instance, &pose, points, 0), "evaluating");
+        if (stage == SUPPLE_STAGE_SURFACE) check(supple_surface_apply(surface, &on_surface), "applying");
         require(fwrite(points, sizeof(float), coordinates, cache) == coordinates, argv[3], "cannot write it");
     }
     require(fclose(cache) == 0, argv[3], "cannot write it");
@@ -100,6 +123,7 @@ int main(int argc, char** argv) {
     free(points);
     free(character);
     supple_instance_free(instance);
+    supple_surface_free(surface);
     supple_model_free(model);
     return 0;
 }

@@ -8,9 +8,11 @@
  *   float    rest[vertices][3]
  *   float    weights[vertices][influences]
  *   float    poses[frames][bones * 12 + curves]: skinning matrices as four columns of three, then curve values
+ *   uint32_t corners[triangles][3]
  *   uint16_t bones[vertices][influences] */
 typedef struct character_header {
-    uint32_t vertices, influences, bones, curves, frames;
+    uint32_t vertices, influences, bones, curves, frames, triangles;
+    float frames_per_second;
 } character_header;
 
 #endif

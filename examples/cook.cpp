@@ -6,6 +6,7 @@
 #include "character.h"
 #include "dataset/character.h"
 #include "measure/padded_skin.h"
+#include "scene/triangles.h"
 
 namespace {
 
@@ -23,9 +24,15 @@ void cook(const char* rig_file, const char* animation_file, const char* output) 
         std::fputs("warning: the example skins linearly, and leaves out the rig's blend shapes\n", stderr);
     }
 
+    const auto corners = supple::triangles(rig);
     const auto count = [](size_t size) { return static_cast<uint32_t>(size); };
-    const character_header header = {count(rig.rest.size()), skin.influences, count(rig.bones.size()),
-                                     count(rig.curves.size()), count(motion.frame_count())};
+    const character_header header = {count(rig.rest.size()),
+                                     skin.influences,
+                                     count(rig.bones.size()),
+                                     count(rig.curves.size()),
+                                     count(motion.frame_count()),
+                                     count(corners.size()),
+                                     static_cast<float>(motion.frames_per_second())};
     supple::OutputFile file(output);
     file.append(&header, sizeof header);
     append(file, rig.rest);
@@ -35,6 +42,7 @@ void cook(const char* rig_file, const char* animation_file, const char* output) 
         append(file, pose.skinning);
         append(file, pose.curves);
     }
+    append(file, corners);
     append(file, skin.bones);
     file.commit();
 }

@@ -3,6 +3,7 @@
  *   1. Load the bytes of a .supple file once, as a model. It never changes, so threads and characters share it.
  *   2. Create an instance for each character.
  *   3. Each frame, call supple_evaluate with the skinning matrices, add the deltas to the rest positions, and skin.
+ *      A model may ask to be applied after skinning instead: see supple_stage.
  *
  * Only loading and creating allocate. Nothing here throws, locks, reads a file or starts a thread.
  * Every struct starts with its own size, so that later versions can add to it: zero it, then set `size` to its
@@ -59,14 +60,14 @@ void supple_model_free(supple_model* model);
 
 typedef enum supple_stage {
     SUPPLE_STAGE_BEFORE_SKINNING = 0, /* add to the rest position, with any blend shapes, then skin */
-    SUPPLE_STAGE_AFTER_SKINNING = 1,  /* add to the skinned position */
-    SUPPLE_STAGE_SURFACE = 2          /* add in each skinned vertex's tangent frame */
+    SUPPLE_STAGE_AFTER_SKINNING = 1,  /* add to the skinned position, as they are */
+    SUPPLE_STAGE_SURFACE = 2          /* skin, then call supple_surface_apply */
 } supple_stage;
 
-/* Where the deltas apply. Models of this version all say SUPPLE_STAGE_BEFORE_SKINNING. */
+/* Where the deltas apply. */
 supple_stage supple_delta_stage(const supple_model* model);
 
-/* Non-zero if a result depends on the instance's earlier poses. Models of this version have no state. */
+/* Non-zero if a result depends on the instance's earlier poses. See supple_pose.elapsed_seconds. */
 int supple_has_state(const supple_model* model);
 
 uint32_t supple_vertex_count(const supple_model* model);
@@ -103,8 +104,10 @@ typedef struct supple_description {
     /* The skinning that the model corrects. With any other, its deltas are slightly wrong. */
     supple_skinning skinning;
     uint32_t max_influences;
-    uint32_t weight_bits;   /* 0 if weights were not rounded */
-    float steps_per_second; /* 0 for a model without state */
+    uint32_t weight_bits;       /* 0 if weights were not rounded */
+    float steps_per_second;     /* 0 for a model that needs no fixed rate */
+    float blend_seconds;        /* in which a model with state makes 95% of a change of key poses; otherwise 0 */
+    uint32_t surface_smoothing; /* passes over the frames of SUPPLE_STAGE_SURFACE */
 } supple_description;
 
 /* Fills as much of `description` as its `size` says. */
@@ -141,20 +144,24 @@ typedef struct supple_pose {
     /* One value for each of the model's curves; 1 is a blend shape in full. */
     const float* curves;
     uint32_t curve_count;
-    float elapsed_seconds; /* since the last pose; read only by models with state */
+    /* Since the instance's last pose; read only by models with state, which refuse a negative time.
+     * 0 is a cut: earlier poses are forgotten. */
+    float elapsed_seconds;
 } supple_pose;
 
 /* ---- Instances ---- */
 
 typedef struct supple_instance supple_instance;
 
-/* An instance holds a blend weight and a few kilobytes of scratch memory. On failure `*instance` is null. */
+/* An instance holds a blend weight, any state, and a few kilobytes of scratch memory. On failure `*instance` is null.
+ */
 supple_status supple_instance_create(const supple_model* model, supple_instance** instance);
 
 /* Null is allowed. */
 void supple_instance_free(supple_instance* instance);
 
-/* Scales the deltas: 0 is plain skinning, and 1, the default, is the whole deformer. Other values are refused. */
+/* Scales the deltas: 0 is plain skinning, and 1, the default, is the whole deformer. Other values are refused.
+ * State follows the poses at any weight. */
 supple_status supple_set_weight(supple_instance* instance, float weight);
 
 /* Computes the vertex offsets for one pose; supple_delta_stage(model) says where to add them.
@@ -166,6 +173,49 @@ supple_status supple_evaluate(supple_instance* instance, const supple_pose* pose
 /* The same, but adds to what `deltas` holds, so that several models of one stage can blend on one mesh.
  * Vertices that the model never moves cost nothing. */
 supple_status supple_evaluate_add(supple_instance* instance, const supple_pose* pose, float* deltas, size_t stride);
+
+/* ---- Surfaces, for models of SUPPLE_STAGE_SURFACE ---- */
+
+/* The neighbours of each vertex. It never changes, so threads and characters share it. */
+typedef struct supple_surface supple_surface;
+
+typedef struct supple_surface_mesh {
+    size_t size;
+    const float* rest;  /* supple_vertex_count(model) float triples, at the bind pose and without blend shapes */
+    size_t rest_stride; /* in bytes; 0 if packed */
+    /* Three of the model's vertices each, in any order. Training cuts each polygon into a fan from its first corner;
+     * other cuts give slightly other frames. A vertex in no triangle is never moved. */
+    const uint32_t* triangles;
+    uint32_t triangle_count;
+} supple_surface_mesh;
+
+/* Keeps nothing of `mesh`. Refuses a model of another stage, and a corner that is no vertex.
+ * On failure `*surface` is null. */
+supple_status supple_surface_create(const supple_model* model, const supple_surface_mesh* mesh,
+                                    supple_surface** surface);
+
+/* Null is allowed. */
+void supple_surface_free(supple_surface* surface);
+
+size_t supple_surface_scratch_floats(const supple_surface* surface);
+
+typedef struct supple_surface_job {
+    size_t size;
+    /* Float triples. Strides are in bytes; 0 if packed. `positions` may be `skinned` or `deltas` itself. */
+    const float* skinned;
+    size_t skinned_stride;
+    const float* deltas;
+    size_t delta_stride;
+    float* positions;
+    size_t position_stride;
+    /* At least supple_surface_scratch_floats of them, for this call alone. */
+    float* scratch;
+    size_t scratch_floats;
+} supple_surface_job;
+
+/* positions = skinned + deltas, each turned as the surface around its vertex has turned since the bind pose.
+ * Never allocates. */
+supple_status supple_surface_apply(const supple_surface* surface, const supple_surface_job* job);
 
 /* ---- Linear skinning, for callers who have none ---- */
 

@@ -126,6 +126,52 @@ private:
     uint32_t vertex_count_ = 0;
 };
 
+// Owns the surface that a model of SUPPLE_STAGE_SURFACE is applied on.
+class Surface {
+public:
+    // Three corners a triangle. Empty after a failure.
+    template <FloatTriple Vertex>
+    [[nodiscard]] supple_status create(const Model& model, std::span<const Vertex> rest,
+                                       std::span<const uint32_t> corners) noexcept {
+        surface_.reset();
+        vertex_count_ = model.vertex_count();
+        if (rest.size() < vertex_count_ || corners.size() % 3 != 0 || corners.size() > UINT32_MAX)
+            return SUPPLE_ERROR_ARGUMENT;
+        const supple_surface_mesh mesh = {sizeof mesh, reinterpret_cast<const float*>(rest.data()), sizeof(Vertex),
+                                          corners.data(), static_cast<uint32_t>(corners.size() / 3)};
+        supple_surface* created = nullptr;
+        const supple_status status = supple_surface_create(model.get(), &mesh, &created);
+        surface_.reset(created);
+        return status;
+    }
+
+    explicit operator bool() const noexcept { return surface_ != nullptr; }
+    const supple_surface* get() const noexcept { return surface_.get(); }
+    size_t scratch_floats() const noexcept { return supple_surface_scratch_floats(get()); }
+
+    // Moves skinned positions by their deltas. Spans that are too short are refused.
+    template <FloatTriple Vertex>
+    [[nodiscard]] supple_status apply(std::span<const Vertex> deltas, std::span<Vertex> positions,
+                                      std::span<float> scratch) const noexcept {
+        if (deltas.size() < vertex_count_ || positions.size() < vertex_count_) return SUPPLE_ERROR_ARGUMENT;
+        supple_surface_job job{};
+        job.size = sizeof job;
+        job.deltas = reinterpret_cast<const float*>(deltas.data());
+        job.skinned = job.positions = reinterpret_cast<float*>(positions.data());
+        job.skinned_stride = job.delta_stride = job.position_stride = sizeof(Vertex);
+        job.scratch = scratch.data();
+        job.scratch_floats = scratch.size();
+        return supple_surface_apply(get(), &job);
+    }
+
+private:
+    struct Free {
+        void operator()(supple_surface* surface) const noexcept { supple_surface_free(surface); }
+    };
+    std::unique_ptr<supple_surface, Free> surface_;
+    uint32_t vertex_count_ = 0;
+};
+
 // Linear skinning of rest + deltas. `bones` and `weights` hold the same number of entries for each vertex.
 // `deltas` may be empty, or `positions` itself. Spans whose sizes disagree are refused.
 template <FloatTriple Vertex>

@@ -31,7 +31,7 @@ std::string difference(const runtime::Sections& a, const runtime::Sections& b) {
     if (ours.vertex_count != theirs.vertex_count) {
         return fmt::format("They have {} and {} vertices.", ours.vertex_count, theirs.vertex_count);
     }
-    if (ours.stage != theirs.stage) return "Their delta spaces differ.";
+    if (ours.stage != theirs.stage || ours.smoothing != theirs.smoothing) return "Their delta spaces differ.";
     if (!same(a.text, b.text) || !same(a.bones, b.bones) || !same(a.curves, b.curves)) {
         return "Their bones, their curves or the names of their meshes differ.";
     }

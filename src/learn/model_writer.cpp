@@ -4,6 +4,7 @@
 
 #include "dataset/fingerprint.h"
 #include "learn/model_container.h"
+#include "scene/anchor.h"
 
 namespace supple::learn {
 namespace {
@@ -37,7 +38,9 @@ format::Info describe(const Rig& rig, const DeltaSpace& space) {
             .up = static_cast<uint8_t>(rig.space.up),
             .front = static_cast<uint8_t>(rig.space.front),
             .stage = static_cast<uint8_t>(space.stage),
-            .skinning = static_cast<uint8_t>(all_are(0) ? SUPPLE_SKINNING_LINEAR : not_linear)};
+            .skinning = static_cast<uint8_t>(all_are(0) ? SUPPLE_SKINNING_LINEAR : not_linear),
+            .smoothing = static_cast<uint8_t>(space.stage == SUPPLE_STAGE_SURFACE ? space.smoothing : 0),
+            .anchor = space.stage == SUPPLE_STAGE_AFTER_SKINNING ? anchor_bone(rig) : 0};
 }
 
 std::vector<uint8_t> encode_runs(const std::vector<uint32_t>& patch_of) {

@@ -27,7 +27,7 @@ public:
     void add_patch(std::span<const uint32_t> vertices, uint32_t region, const std::vector<format::Span>& read,
                    std::span<const int8_t> weights, float scale);
 
-    // In rising order.
+    // In rising order. The frames of SUPPLE_STAGE_SURFACE are joined across these, so give all that the dataset shares.
     void add_copied_vertex(uint32_t vertex, uint32_t original);
     void set_weight_bits(uint32_t bits) { file_.info[0].weight_bits = static_cast<uint8_t>(bits); }
 

@@ -16,6 +16,7 @@ namespace supple {
 namespace {
 
 constexpr size_t kMostTakesToTry = 16;
+constexpr double kMostRememberedFrames = 10'000;
 
 // A transform and its shape, as Maya names them.
 std::vector<Track> tracks_of(const Rig& rig) {
@@ -95,6 +96,7 @@ Bake::Bake(const BakeRequest& request)
     if (!request.model.empty()) {
         const Player& player = player_.emplace(request.model, character_.rig);
         findings_.insert(findings_.end(), player.findings().begin(), player.findings().end());
+        if (!request.cuts) memory_seconds_ = player.memory_seconds();
     }
     choose_frames(request);
     if (request.like.empty()) {
@@ -151,13 +153,25 @@ void Bake::lay_out_like(const BakeRequest& request) {
     like_ = std::move(mapping);
 }
 
+// Each frame replays its own past, so that it is the same whichever frames are read, in whatever order.
+std::vector<Pose> Bake::poses_before(double seconds) const {
+    const double rate = motion_.frames_per_second();
+    const double frames_so_far = std::round((seconds - motion_.seconds_of(0)) * rate);
+    const double count = std::min({std::ceil(memory_seconds_ * rate), frames_so_far, kMostRememberedFrames});
+    std::vector<Pose> poses;
+    for (auto back = static_cast<int>(std::max(count, 0.0)); back > 0; --back)
+        poses.push_back(motion_.pose_at(seconds - back / rate));
+    return poses;
+}
+
 void Bake::read(size_t frame, std::span<Point> points) const {
     layout_.require_frame(frame, points.size());
     const Pose pose = motion_.pose_at(layout_.seconds[frame]);
     std::vector<Point> unmapped(like_ ? character_.rig.rest.size() : 0);
     const std::span<Point> rig_points = like_ ? unmapped : points;
     if (player_) {
-        player_->deform(pose, rig_points);
+        const auto step_seconds = static_cast<float>(1 / motion_.frames_per_second());
+        player_->deform(pose, rig_points, {poses_before(layout_.seconds[frame]), step_seconds});
     } else {
         deform(character_.rig, pose, {}, rig_points);
     }

@@ -22,6 +22,7 @@ struct BakeRequest {
     std::filesystem::path like;     // a cache whose units, axes and vertex order to use; empty: the rig's
     std::string like_object;        // empty: all of that cache
     CacheOverrides like_overrides;
+    bool cuts = false;  // a model with state plays every frame as after a cut
 };
 
 // A character's deformed vertices in world space, computed as they are read. Throws Error.
@@ -38,10 +39,12 @@ public:
 private:
     void choose_frames(const BakeRequest& request);
     void lay_out_like(const BakeRequest& request);
+    std::vector<Pose> poses_before(double seconds) const;
 
     Character character_;
     Motion motion_;
     std::optional<Player> player_;
+    double memory_seconds_ = 0;
     std::optional<CacheMapping> like_;
     CacheLayout layout_;
     Findings findings_;

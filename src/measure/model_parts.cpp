@@ -46,4 +46,10 @@ ModelParts model_parts(const Player& player) {
     return parts;
 }
 
+size_t part_count(const runtime::Model& model) {
+    size_t count = 0;
+    for (const supple_model* part = model.get(); part != nullptr; part = part->next_part) ++count;
+    return count;
+}
+
 }  // namespace supple

@@ -13,4 +13,7 @@ struct ModelParts {
 
 ModelParts model_parts(const Player& player);
 
+// How many models were joined into this one.
+size_t part_count(const runtime::Model& model);
+
 }  // namespace supple

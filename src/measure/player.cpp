@@ -11,6 +11,7 @@
 #include "dataset/fingerprint.h"
 #include "scene/names.h"
 #include "scene/skinning.h"
+#include "scene/triangles.h"
 
 namespace supple {
 namespace {
@@ -44,6 +45,12 @@ std::string read_model_file(const std::filesystem::path& path) {
     if (!is_model_file(path)) check_loaded(SUPPLE_ERROR_NOT_A_MODEL, to_text(path));
     if (InputFile(path).size() > kMaxModelBytes) check_loaded(SUPPLE_ERROR_DAMAGED, to_text(path));
     return read_file(path);
+}
+
+void check_played(supple_status status, const std::string& name) {
+    if (status == SUPPLE_OK) return;
+    throw Error("model_failed", fmt::format("{} cannot play a pose: {}", name, supple_status_text(status)), "",
+                "Check the animation for bones with extreme scales or positions.");
 }
 
 template <class Named, class NameOf>
@@ -110,9 +117,6 @@ Player::Player(const std::filesystem::path& file, const Rig& rig) : Player(read_
 Player::Player(std::string_view bytes, std::string name, const Rig& rig)
     : rig_(&rig), name_(std::move(name)), byte_count_(bytes.size()) {
     check_loaded(model_.load(bytes_of(bytes)), name_);
-    if (model_.has_state() || model_.delta_stage() != SUPPLE_STAGE_BEFORE_SKINNING) {
-        check_loaded(SUPPLE_ERROR_TOO_NEW, name_);
-    }
     const auto bone_name = [&](uint32_t bone) { return model_.bone_name(bone); };
     const auto curve_name = [&](uint32_t curve) { return model_.curve_name(curve); };
     bones_ = match_names(rig.bones, model_.bone_count(), bone_name, "bones", name_);
@@ -122,6 +126,7 @@ Player::Player(std::string_view bytes, std::string name, const Rig& rig)
     const supple_description trained = model_.description();
     to_model_ = alignment_between(rig.space, {trained.metres_per_unit, static_cast<Axis>(trained.right),
                                               static_cast<Axis>(trained.up), static_cast<Axis>(trained.front)});
+    if (model_.delta_stage() == SUPPLE_STAGE_SURFACE) create_surface();
     if (to_model_ == Alignment{}) return;
     findings_.push_back({"model_space", Severity::kInfo,
                          fmt::format("{} was trained in other units or axes: the rig's (x, y, z) is read as {}", name_,
@@ -179,26 +184,88 @@ std::vector<uint32_t> Player::rig_vertices() const {
     return vertices;
 }
 
-void Player::deltas(const Pose& pose, std::span<Point> out) const {
-    runtime::Instance instance;
-    check_loaded(instance.create(model_), name_);
-    std::vector<Point> reordered(same_order_ ? 0 : model_.vertex_count());
-    const supple_status status = instance.evaluate(view_of(to_model(pose)), same_order_ ? out : std::span(reordered));
-    if (status != SUPPLE_OK) {
-        throw Error("model_failed", fmt::format("{} cannot play a pose: {}", name_, supple_status_text(status)), "",
-                    "Check the animation for bones with extreme scales or positions.");
+std::vector<Point> Player::to_model(std::span<const Point> points) const {
+    std::vector<Point> converted;
+    converted.reserve(points.size());
+    for (const size_t index : meshes_) {
+        const auto mesh = points.subspan(rig_->meshes[index].first_vertex, rig_->meshes[index].vertex_count);
+        converted.insert(converted.end(), mesh.begin(), mesh.end());
     }
-    for (uint32_t index = 0; index < meshes_.size() && !same_order_; ++index) {
-        const Mesh& mesh = rig_->meshes[meshes_[index]];
-        std::copy_n(reordered.data() + model_.mesh(index).first_vertex, mesh.vertex_count,
-                    out.data() + mesh.first_vertex);
-    }
-    align(inverse(to_model_), out);
+    align(to_model_, converted);
+    return converted;
 }
 
-void Player::deform(const Pose& pose, std::span<Point> out) const {
-    deltas(pose, out);
-    supple::deform(*rig_, pose, out, out);
+void Player::to_rig(std::span<Point> points) const {
+    align(inverse(to_model_), points);
+    if (same_order_) return;
+    const std::vector<Point> given(points.begin(), points.end());
+    const std::vector<uint32_t> vertices = rig_vertices();
+    for (size_t vertex = 0; vertex < given.size(); ++vertex) points[vertices[vertex]] = given[vertex];
+}
+
+void Player::create_surface() {
+    const std::vector<uint32_t> vertices = rig_vertices();
+    std::vector<uint32_t> model_vertices(vertices.size()), corners;
+    for (uint32_t vertex = 0; vertex < vertices.size(); ++vertex) model_vertices[vertices[vertex]] = vertex;
+    for (const auto& triangle : triangles(*rig_)) {
+        for (const uint32_t corner : triangle) corners.push_back(model_vertices[corner]);
+    }
+    const supple_status status = surface_.create<Point>(model_, to_model(rig_->rest), corners);
+    check_loaded(status == SUPPLE_ERROR_ARGUMENT ? SUPPLE_ERROR_DAMAGED : status, name_);
+}
+
+// Three fades leave a ten-thousandth of a change.
+double Player::memory_seconds() const { return 3 * model_.description().blend_seconds; }
+
+// In the model's units, axes and order.
+void Player::evaluate(const Pose& pose, const History& history, std::span<Point> deltas) const {
+    runtime::Instance instance;
+    check_loaded(instance.create(model_), name_);
+    const auto play = [&](const Pose& rig_pose, bool is_shown) {
+        const Pose converted = to_model(rig_pose);
+        supple_pose view = view_of(converted);
+        view.elapsed_seconds = history.step_seconds;
+        // Adding nothing moves the state alone.
+        check_played(instance.set_weight(is_shown ? 1 : 0), name_);
+        check_played(is_shown ? instance.evaluate(view, deltas) : instance.evaluate_add(view, deltas), name_);
+    };
+    for (const Pose& earlier : history.poses) play(earlier, false);
+    play(pose, true);
+}
+
+void Player::deltas(const Pose& pose, std::span<Point> out, const History& history) const {
+    evaluate(pose, history, out);
+    to_rig(out);
+}
+
+void Player::apply(const Pose& pose, std::span<Point> points, const History& history) const {
+    std::vector<Point> offsets(points.size());
+    if (surface_) {
+        evaluate(pose, history, offsets);
+        std::vector<float> scratch(surface_.scratch_floats());
+        std::ranges::copy(to_model(points), points.begin());
+        check_played(surface_.apply<Point>(offsets, points, scratch), name_);
+        to_rig(points);
+        return;
+    }
+    deltas(pose, offsets, history);
+    if (model_.delta_stage() == SUPPLE_STAGE_BEFORE_SKINNING) {
+        std::vector<SkinningMatrix> matrices(points.size());
+        vertex_matrices(*rig_, pose, matrices);
+        for (size_t vertex = 0; vertex < points.size(); ++vertex)
+            offsets[vertex] = glm::mat3(matrices[vertex]) * offsets[vertex];
+    }
+    for (size_t vertex = 0; vertex < points.size(); ++vertex) points[vertex] += offsets[vertex];
+}
+
+void Player::deform(const Pose& pose, std::span<Point> out, const History& history) const {
+    if (model_.delta_stage() == SUPPLE_STAGE_BEFORE_SKINNING) {
+        deltas(pose, out, history);
+        supple::deform(*rig_, pose, out, out);
+    } else {
+        supple::deform(*rig_, pose, {}, out);
+        apply(pose, out, history);
+    }
 }
 
 }  // namespace supple

@@ -13,6 +13,12 @@
 
 namespace supple {
 
+// The poses before one, for a model with state. Without them, the pose is played as after a cut.
+struct History {
+    std::span<const Pose> poses;  // the latest last
+    float step_seconds = 0;       // from each to the next
+};
+
 // A saved model, played on a rig through the C API. The rig must outlive it. Throws Error.
 class Player {
 public:
@@ -26,23 +32,37 @@ public:
     size_t byte_count() const { return byte_count_; }
     const Findings& findings() const { return findings_; }
 
-    // These two take and give the rig's units, axes and order, and are safe from several threads.
-    void deltas(const Pose& pose, std::span<Point> out) const;
-    // The deltas, added and skinned.
-    void deform(const Pose& pose, std::span<Point> out) const;
+    // These three take and give the rig's units, axes and order, and are safe from several threads.
+    // The deltas are of the model's stage.
+    void deltas(const Pose& pose, std::span<Point> out, const History& history = {}) const;
+    // Moves points that are already skinned, or deformed in some other way, by the deltas.
+    void apply(const Pose& pose, std::span<Point> points, const History& history = {}) const;
+    // The rig's own deformation, with the deltas.
+    void deform(const Pose& pose, std::span<Point> out, const History& history = {}) const;
+
+    // Poses older than this no longer show.
+    double memory_seconds() const;
+    // Empty unless the model's stage needs it.
+    const runtime::Surface& surface() const { return surface_; }
 
     // A pose of the rig as the runtime wants it: the model's bones and curves, in its units and axes.
     Pose to_model(const Pose& pose) const;
+    // Likewise its points.
+    std::vector<Point> to_model(std::span<const Point> points) const;
     // The rig's vertex for each of the model's.
     std::vector<uint32_t> rig_vertices() const;
 
 private:
     void match_meshes();
+    void create_surface();
+    void evaluate(const Pose& pose, const History& history, std::span<Point> deltas) const;
+    void to_rig(std::span<Point> points) const;
 
     const Rig* rig_;
     std::string name_;
     size_t byte_count_;
     runtime::Model model_;
+    runtime::Surface surface_;
     std::vector<size_t> bones_, curves_;  // the rig's, for each of the model's
     std::vector<size_t> meshes_;          // likewise
     bool same_order_ = true;

@@ -18,6 +18,7 @@ using Clock = std::chrono::steady_clock;
 constexpr size_t kLeastFrames = 5;
 constexpr size_t kMostFrames = 20'000;
 constexpr auto kDuration = std::chrono::milliseconds(300);
+constexpr float kFrameSeconds = 1.0F / 60;
 // Beyond any processor's cache. More characters than fit take turns at the buffers.
 constexpr size_t kBufferBytes = 256'000'000;
 
@@ -58,17 +59,35 @@ Timing time_model(const Player& player, const std::vector<Pose>& poses, size_t i
 
     Timing timing;
     timing.deform_us = median_us(instances, [&](size_t frame, size_t character) {
-        const supple_pose pose = view_of(model_poses[pose_of(frame, character)]);
+        supple_pose pose = view_of(model_poses[pose_of(frame, character)]);
+        pose.elapsed_seconds = kFrameSeconds;
         require(crowd[character].evaluate(pose, std::span(deltas[character % buffers])));
     });
 
     const PaddedSkin skin = pad_skin(rig);
     std::vector<std::vector<Point>> positions = deltas;
     timing.influences = skin.influences;
+    const bool skins_deltas = player.model().delta_stage() == SUPPLE_STAGE_BEFORE_SKINNING;
     timing.skin_us = median_us(instances, [&](size_t frame, size_t character) {
         require(runtime::skin<Point>(view_of(poses[pose_of(frame, character)]), skin.bones, skin.weights, rig.rest,
-                                     deltas[character % buffers], positions[character % buffers]));
+                                     skins_deltas ? deltas[character % buffers] : std::span<const Point>(),
+                                     positions[character % buffers]));
     });
+
+    if (const runtime::Surface& surface = player.surface()) {
+        for (std::vector<Point>& skinned : positions) skinned = player.to_model(skinned);
+        std::vector<Point> shown(rig.rest.size());
+        std::vector<float> scratch(surface.scratch_floats());
+        timing.surface_us = median_us(instances, [&](size_t, size_t character) {
+            const supple_surface_job job = {.size = sizeof job,
+                                            .skinned = &positions[character % buffers][0].x,
+                                            .deltas = &deltas[character % buffers][0].x,
+                                            .positions = &shown[0].x,
+                                            .scratch = scratch.data(),
+                                            .scratch_floats = scratch.size()};
+            require(supple_surface_apply(surface.get(), &job));
+        });
+    }
     return timing;
 }
 

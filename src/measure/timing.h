@@ -11,8 +11,9 @@ constexpr size_t kMaxTimedInstances = 100'000;
 
 // Medians for one character, on the calling thread.
 struct Timing {
-    double deform_us = 0;  // supple_evaluate
-    double skin_us = 0;    // supple_skin, with the deltas
+    double deform_us = 0;   // supple_evaluate
+    double skin_us = 0;     // supple_skin, with the deltas if they apply before it
+    double surface_us = 0;  // supple_surface_apply, if the model needs it
     uint32_t influences = 0;
 };
 

@@ -44,11 +44,14 @@ HWY_INLINE void activate(const format::Layer& layer, const float* scales, const 
     }
 }
 
-inline void run_layers(const supple_model& model, const Scratch& scratch) {
+inline void run_layers(const supple_model& model, const Scratch& scratch, Fade& fade) {
     int16_t* outputs = scratch.values + 1 + model.file.inputs.size();
     for (const format::Layer& layer : model.file.layers) {
         if (layer.kind == format::LayerKind::kCopy) {
             gather(model, layer.product, scratch.values, outputs);
+        } else if (layer.kind == format::LayerKind::kNearest) {
+            multiply(model, layer.product, 1, scratch);
+            run_nearest(model.file, layer, scratch.values, scratch.rows, fade, outputs);
         } else {
             multiply(model, layer.product, 1, scratch);
             activate(layer, model.file.constants.data() + layer.first_constant, scratch.rows, outputs);
@@ -81,14 +84,34 @@ HWY_INLINE void scatter(const float* rows, const uint32_t* vertices, size_t coun
     }
 }
 
-inline void sum_shapes(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride) {
-    const size_t step = stride / sizeof(float);
+inline void turn_triples(const Axes& axes, float* triples, size_t count) {
+    const Floats d;
+    for (size_t i = 0; i < count; i += kLanes) {
+        Vector x, y, z;
+        hn::LoadInterleaved3(d, triples + 3 * i, x, y, z);
+        const auto turned = [&](size_t row) HWY_ATTR {
+            return x * hn::Set(d, axes[row]) + y * hn::Set(d, axes[3 + row]) + z * hn::Set(d, axes[6 + row]);
+        };
+        hn::StoreInterleaved3(turned(0), turned(1), turned(2), d, triples + 3 * i);
+    }
+}
+
+// Leaves the patch's deltas in scratch.rows.
+HWY_INLINE void find_deltas(const supple_model& model, const format::Patch& patch, const Scratch& scratch,
+                            const Output& output) {
+    multiply(model, patch.product, patch.scale * output.weight, scratch);
+    if (output.turn != nullptr) turn_triples(*output.turn, scratch.rows, patch.product.rows / 3);
+}
+
+inline void sum_shapes(const supple_model& model, const Scratch& scratch, const Output& output) {
+    float* const deltas = output.deltas;
+    const size_t step = output.stride / sizeof(float);
     const uint32_t* vertices = model.patch_vertices;
     for (size_t index = 0; index < model.file.patches.size(); ++index) {
         const format::Patch& patch = model.file.patches[index];
         const size_t count = patch.product.rows / 3;
         if (format::has_shapes(patch)) {
-            multiply(model, patch.product, patch.scale * weight, scratch);
+            find_deltas(model, patch, scratch, output);
             const size_t open = step == 3 ? model.open_counts[index] : 0;
             scatter<4>(scratch.rows, vertices, open, deltas, 3);
             scatter<3>(scratch.rows + 3 * open, vertices + open, count - open, deltas, step);
@@ -106,14 +129,15 @@ HWY_INLINE void add_triple(const float* HWY_RESTRICT from, float* HWY_RESTRICT t
     for (size_t axis = 0; axis < 3; ++axis) to[axis] += from[axis];
 }
 
-inline void add_shapes(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride) {
-    const size_t step = stride / sizeof(float);
+inline void add_shapes(const supple_model& model, const Scratch& scratch, const Output& output) {
+    float* const deltas = output.deltas;
+    const size_t step = output.stride / sizeof(float);
     std::span<const CopiedPlace> copies(model.copied_places, model.file.copies.size());
     size_t end = 0;
     for (const format::Patch& patch : model.file.patches) {
         const size_t first = std::exchange(end, end + patch.product.rows / 3);
         if (!format::has_shapes(patch)) continue;
-        multiply(model, patch.product, patch.scale * weight, scratch);
+        find_deltas(model, patch, scratch, output);
         const auto add = [&](size_t place, size_t vertex)
                              HWY_ATTR { add_triple(scratch.rows + 3 * (place - first), deltas + vertex * step); };
         for (size_t place = first; place < end; ++place) add(place, model.patch_vertices[place]);

@@ -1,8 +1,20 @@
+#include <algorithm>
+
 #include "runtime/kernels.h"
 #include "runtime/model.h"
 #include "runtime/sized_struct.h"
 
 using namespace supple::runtime;
+
+namespace {
+
+float blend_seconds(const supple_model* part) {
+    float longest = 0;
+    for (; part != nullptr; part = part->next_part) longest = std::max(longest, part->extents.blend_seconds);
+    return longest;
+}
+
+}  // namespace
 
 const char* supple_status_text(supple_status status) {
     switch (status) {
@@ -30,7 +42,7 @@ supple_stage supple_delta_stage(const supple_model* model) {
     return model != nullptr ? static_cast<supple_stage>(model->file.info[0].stage) : SUPPLE_STAGE_BEFORE_SKINNING;
 }
 
-int supple_has_state(const supple_model* model) { return model != nullptr && model->file.info[0].steps_per_second > 0; }
+int supple_has_state(const supple_model* model) { return blend_seconds(model) > 0; }
 
 uint32_t supple_vertex_count(const supple_model* model) {
     return model != nullptr ? model->file.info[0].vertex_count : 0;
@@ -70,7 +82,9 @@ supple_status supple_describe(const supple_model* model, supple_description* des
                                      .skinning = static_cast<supple_skinning>(info.skinning),
                                      .max_influences = info.max_influences,
                                      .weight_bits = info.weight_bits,
-                                     .steps_per_second = info.steps_per_second},
+                                     .steps_per_second = info.steps_per_second,
+                                     .blend_seconds = blend_seconds(model),
+                                     .surface_smoothing = info.smoothing},
                                     *description);
     return SUPPLE_OK;
 }

@@ -65,7 +65,9 @@ struct Info {
     uint8_t stage;             // supple_stage
     uint8_t skinning;          // supple_skinning
     uint8_t weight_bits;
-    uint8_t reserved[6];
+    uint8_t smoothing;  // passes over the frames of SUPPLE_STAGE_SURFACE
+    uint8_t reserved;
+    uint32_t anchor;  // the bone in whose frame the deltas of SUPPLE_STAGE_AFTER_SKINNING are stored
 };
 
 struct Bone {
@@ -138,6 +140,7 @@ enum class LayerKind : uint32_t {
     kLinear,   // constants: scales
     kClamped,  // constants: scales, lows, highs
     kGated,    // constants: scales, biases. The first half of the rows gates the second.
+    kNearest,  // each row is a key pose, and gives its weight. Constants: their squared lengths, then KeyBlending.
     kCount
 };
 
@@ -147,9 +150,25 @@ struct Layer {
     uint32_t first_constant;
 };
 
+// A key's 8-bit weights stand for values this many times as large. Distances are measured in its units.
+constexpr float kValuesPerKeyLevel = 256;
+
+struct KeyBlending {
+    float width;    // how much farther than the nearest key another may be, and still count
+    float seconds;  // in which the weights make 95% of a change; 0 if they follow at once
+};
+
+constexpr float kLeastKeyWidth = 1e-3F;
+constexpr float kMostBlendSeconds = 2;
+
 constexpr uint32_t constants_per_row(LayerKind kind) {
-    constexpr uint32_t kCounts[] = {0, 1, 3, 2};
+    constexpr uint32_t kCounts[] = {0, 1, 3, 2, 1};
     return kCounts[static_cast<uint32_t>(kind)];
+}
+
+constexpr uint64_t constant_count(const Layer& layer) {
+    return uint64_t{layer.product.rows} * constants_per_row(layer.kind) +
+           (layer.kind == LayerKind::kNearest ? sizeof(KeyBlending) / sizeof(float) : 0);
 }
 
 constexpr uint32_t output_count(const Layer& layer) {
@@ -187,6 +206,7 @@ static_assert(sizeof(Header) == 32 && sizeof(Section) == 24 && sizeof(Info) == 3
 // Limits that keep a damaged file from asking for absurd memory.
 constexpr uint32_t kMaxVertices = 1U << 26;
 constexpr uint32_t kMaxValues = 1U << 24;
+constexpr uint32_t kMaxSmoothing = UINT8_MAX;
 constexpr uint32_t kMaxParts = 1U << 12;
 constexpr uint64_t kMaxPartVertices = 1U << 28;  // parts times vertices
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "runtime/kernels.h"
 #include "runtime/model.h"
@@ -12,6 +13,8 @@ struct alignas(SUPPLE_MODEL_ALIGNMENT) supple_instance {
     const supple_model* model;
     const Kernels* kernels;
     Scratch scratch;
+    float* faded;  // the weights of key poses, as the last pose left them
+    bool has_played = false;
     float weight = 1;
 };
 
@@ -47,15 +50,17 @@ bool read_all_sources(const supple_instance& instance, const supple_pose& pose) 
 
 enum class Mode : uint8_t { kReplace, kAdd };
 
-void run_parts(const supple_instance& instance, Mode mode, float* deltas, size_t stride) {
+void run_parts(const supple_instance& instance, Fade fade, Mode mode, const Output& output) {
     const Kernels& kernels = *instance.kernels;
     const Reading* readings = instance.scratch.readings;
     for (const supple_model* part = instance.model; part != nullptr; part = part->next_part, mode = Mode::kAdd) {
-        set_inputs(part->file, readings, instance.scratch.values);
+        if (output.weight > 0 || part->extents.faded > 0) {
+            set_inputs(part->file, readings, instance.scratch.values);
+            kernels.run_layers(*part, instance.scratch, fade);
+        }
         readings += part->file.sources.size();
-        kernels.run_layers(*part, instance.scratch);
-        const auto write = mode == Mode::kAdd ? kernels.add_shapes : kernels.sum_shapes;
-        write(*part, instance.scratch, instance.weight, deltas, stride);
+        if (output.weight > 0)
+            (mode == Mode::kAdd ? kernels.add_shapes : kernels.sum_shapes)(*part, instance.scratch, output);
     }
 }
 
@@ -66,16 +71,20 @@ supple_status evaluate(supple_instance* instance, const supple_pose* pose, Mode 
         return SUPPLE_ERROR_ARGUMENT;
     }
     const supple_model& model = *instance->model;
-    if (settled.bone_count != model.file.bones.size() || settled.curve_count != model.file.curves.size()) {
+    const format::Info& info = model.file.info[0];
+    if (settled.bone_count != model.file.bones.size() || settled.curve_count != model.file.curves.size() ||
+        (!(settled.elapsed_seconds >= 0) && supple_has_state(&model) != 0)) {
         return SUPPLE_ERROR_ARGUMENT;
     }
-    if (!read_all_sources(*instance, settled)) return SUPPLE_ERROR_POSE;
+    Axes anchor{};
+    const bool turns = info.stage == SUPPLE_STAGE_AFTER_SKINNING;
+    if (!read_all_sources(*instance, settled) || (turns && !read_axes(settled, info.anchor, anchor)))
+        return SUPPLE_ERROR_POSE;
 
-    if (instance->weight > 0) {
-        run_parts(*instance, mode, deltas, stride);
-    } else if (mode == Mode::kReplace) {
-        const size_t count = supple_vertex_count(&model);
-        for (size_t i = 0; i < count; ++i) std::memset(deltas + i * (stride / sizeof(float)), 0, kTriple);
+    const Fade fade = {instance->faded, std::exchange(instance->has_played, true) ? settled.elapsed_seconds : 0};
+    run_parts(*instance, fade, mode, {deltas, stride, instance->weight, turns ? &anchor : nullptr});
+    if (instance->weight == 0 && mode == Mode::kReplace) {
+        for (size_t i = 0; i < info.vertex_count; ++i) std::memset(deltas + i * (stride / sizeof(float)), 0, kTriple);
     }
     return SUPPLE_OK;
 }
@@ -91,14 +100,15 @@ supple_status supple_instance_create(const supple_model* model, supple_instance*
     *instance = nullptr;
     if (model == nullptr) return SUPPLE_ERROR_ARGUMENT;
 
-    size_t rows = 0, columns = 0, values = 0, sources = 0;
+    size_t rows = 0, columns = 0, values = 0, sources = 0, faded = 0;
     for (const supple_model* part = model; part != nullptr; part = part->next_part) {
-        rows = std::max(rows, part->extents.rows + kScratchSlack);
+        rows = std::max(rows, part->extents.rows + kRowSlack);
         columns = std::max(columns, part->extents.columns + kScratchSlack);
         values = std::max(values, part->extents.values + kScratchSlack);
         sources += part->file.sources.size();
+        faded += part->extents.faded;
     }
-    const size_t bytes = sizeof(supple_instance) + sources * sizeof(Reading) + rows * sizeof(float) +
+    const size_t bytes = sizeof(supple_instance) + sources * sizeof(Reading) + (rows + faded) * sizeof(float) +
                          (columns + values) * sizeof(int16_t);
     auto* memory = static_cast<std::byte*>(model->allocator.allocate(bytes));
     if (memory == nullptr) return SUPPLE_ERROR_MEMORY;
@@ -106,10 +116,11 @@ supple_status supple_instance_create(const supple_model* model, supple_instance*
 
     Scratch scratch{};
     scratch.rows = reinterpret_cast<float*>(memory + sizeof(supple_instance));
-    scratch.readings = reinterpret_cast<Reading*>(scratch.rows + rows);
+    float* state = scratch.rows + rows;
+    scratch.readings = reinterpret_cast<Reading*>(state + faded);
     scratch.columns = reinterpret_cast<int16_t*>(scratch.readings + sources);
     scratch.values = scratch.columns + columns;
-    *instance = new (memory) supple_instance{model, &best_kernels(), scratch};
+    *instance = new (memory) supple_instance{model, &best_kernels(), scratch, state};
     return SUPPLE_OK;
 }
 

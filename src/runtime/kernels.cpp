@@ -13,6 +13,7 @@
 #include "runtime/deform-inl.h"
 #include "runtime/skin-inl.h"
 #include "runtime/sources-inl.h"
+#include "runtime/surface-inl.h"
 
 #if HWY_ONCE
 #include "runtime/targets.h"
@@ -20,8 +21,11 @@
 namespace supple::runtime {
 
 std::span<const Kernels> supported_kernels() {
-#define SUPPLE_KERNELS(name, space) \
-    { name, space::sources::read_sources, space::run_layers, space::sum_shapes, space::add_shapes, space::skin }
+#define SUPPLE_KERNELS(name, space)                                                                               \
+    {                                                                                                             \
+        name, space::sources::read_sources, space::run_layers, space::sum_shapes, space::add_shapes, space::skin, \
+            space::surface::find_frames, space::surface::turn_by_surface                                          \
+    }
     static constexpr Kernels kKernels[] = {SUPPLE_TARGETS(SUPPLE_KERNELS)};
     return std::span(kKernels).subspan(first_supported_target());
 }

@@ -5,12 +5,16 @@
 #include <cstdint>
 #include <span>
 
+#include "runtime/key_weights.h"
 #include "runtime/model.h"
+#include "runtime/pose.h"
+#include "runtime/surface.h"
 
 namespace supple::runtime {
 
 // Whole vectors are written past the end of each buffer; it must be this many elements longer than its extent.
 constexpr size_t kScratchSlack = 16;
+constexpr size_t kRowSlack = 3 * kScratchSlack;  // rows are also taken as whole vectors of triples
 
 using Reading = std::array<float, 3>;
 
@@ -21,6 +25,14 @@ struct Scratch {
     float* rows;       // its result
 };
 
+// Where and how a part's deltas are written. The stride is settled.
+struct Output {
+    float* deltas;
+    size_t stride;
+    float weight;
+    const Axes* turn;  // applied to every delta, unless it is null
+};
+
 // The hot loops, compiled for one instruction set.
 struct Kernels {
     const char* name;
@@ -28,11 +40,14 @@ struct Kernels {
     // False if something read is not finite. A bone scaled to nothing, as games do to hide a limb, reads as at rest.
     bool (*read_sources)(std::span<const format::Source> sources, const supple_pose& pose, Reading* readings);
     // Computes all later values from the constant and the inputs.
-    void (*run_layers)(const supple_model& model, const Scratch& scratch);
-    void (*sum_shapes)(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride);
-    void (*add_shapes)(const supple_model& model, const Scratch& scratch, float weight, float* deltas, size_t stride);
+    void (*run_layers)(const supple_model& model, const Scratch& scratch, Fade& fade);
+    void (*sum_shapes)(const supple_model& model, const Scratch& scratch, const Output& output);
+    void (*add_shapes)(const supple_model& model, const Scratch& scratch, const Output& output);
     // Strides are settled. False, with nothing written, if a bone index is outside the pose.
     bool (*skin)(const supple_skin_job& job, const supple_pose& pose);
+    void (*find_frames)(const supple_surface& surface, const float* positions, size_t stride, Frames frames);
+    // Strides are settled.
+    void (*turn_by_surface)(const supple_surface& surface, const supple_surface_job& job, SurfaceWork work);
 };
 
 // All that this processor can run, the fastest first.

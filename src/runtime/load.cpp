@@ -58,16 +58,11 @@ bool list_patch_vertices(supple_model& model, uint32_t* fronts, uint32_t* backs)
 supple_status index_vertices(supple_model& model) {
     const size_t vertices = supple_vertex_count(&model);
     const size_t patches = model.file.patches.size();
-    const Allocator& allocator = model.allocator;
-    model.patch_vertices = static_cast<uint32_t*>(allocator.allocate(sizeof(uint32_t) * (vertices + patches)));
-    auto* counters = static_cast<uint32_t*>(allocator.allocate(sizeof(uint32_t) * 2 * patches));
-    supple_status status = SUPPLE_ERROR_MEMORY;
-    if (model.patch_vertices != nullptr && counters != nullptr) {
-        model.open_counts = model.patch_vertices + vertices;
-        status = list_patch_vertices(model, counters, counters + patches) ? SUPPLE_OK : SUPPLE_ERROR_DAMAGED;
-    }
-    allocator.release(counters);
-    return status;
+    model.patch_vertices = model.allocator.allocate_zeroed<uint32_t>(vertices + patches);
+    const Temporary<uint32_t> counters(model.allocator, 2 * patches);
+    if (model.patch_vertices == nullptr || counters.get() == nullptr) return SUPPLE_ERROR_MEMORY;
+    model.open_counts = model.patch_vertices + vertices;
+    return list_patch_vertices(model, counters.get(), counters.get() + patches) ? SUPPLE_OK : SUPPLE_ERROR_DAMAGED;
 }
 
 // Adding cannot copy a finished delta, since the two vertices may have held different ones before.
@@ -75,17 +70,15 @@ supple_status index_copies(supple_model& model) {
     const std::span<const format::Copy> copies = model.file.copies;
     if (copies.empty()) return SUPPLE_OK;
     const uint32_t vertices = supple_vertex_count(&model);
-    model.copied_places = static_cast<CopiedPlace*>(model.allocator.allocate(sizeof(CopiedPlace) * copies.size()));
-    if (model.copied_places == nullptr) return SUPPLE_ERROR_MEMORY;
-    auto* place_of = static_cast<uint32_t*>(model.allocator.allocate(sizeof(uint32_t) * vertices));
-    if (place_of == nullptr) return SUPPLE_ERROR_MEMORY;
+    model.copied_places = model.allocator.allocate_zeroed<CopiedPlace>(copies.size());
+    const Temporary<uint32_t> place_of(model.allocator, vertices);
+    if (model.copied_places == nullptr || place_of.get() == nullptr) return SUPPLE_ERROR_MEMORY;
     for (uint32_t place = 0; place < vertices; ++place) place_of[model.patch_vertices[place]] = place;
     for (size_t index = 0; index < copies.size(); ++index) {
         const uint32_t vertex = model.patch_vertices[vertices - copies.size() + index];
         place_of[vertex] = place_of[copies[index].original];
         model.copied_places[index] = {place_of[vertex], vertex};
     }
-    model.allocator.release(place_of);
     std::ranges::sort(std::span(model.copied_places, copies.size()), {}, &CopiedPlace::place);
     return SUPPLE_OK;
 }

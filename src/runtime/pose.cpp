@@ -1,5 +1,7 @@
 #include "runtime/pose.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "runtime/sized_struct.h"
@@ -9,6 +11,13 @@ namespace supple::runtime {
 bool settle_stride(size_t& stride, size_t packed) {
     if (stride == 0) stride = packed;
     return stride >= packed && stride % sizeof(float) == 0;
+}
+
+bool read_axes(const supple_pose& pose, uint32_t bone, Axes& axes) {
+    const float* matrix = pose.matrices + bone * (pose.matrix_stride / sizeof(float));
+    for (size_t i = 0; i < axes.size(); ++i)
+        axes[i] = matrix[i / 3 * column_step(pose.layout) + i % 3 * row_step(pose.layout)];
+    return std::ranges::all_of(axes, [](float number) { return std::isfinite(number); });
 }
 
 bool read_pose(const supple_pose* theirs, supple_pose& pose) {

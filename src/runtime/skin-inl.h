@@ -25,6 +25,11 @@ HWY_INLINE Quad load_triple(const float* from) {
     return hn::Combine(Four(), hn::Set(two, from[2]), hn::LoadU(two, from));
 }
 
+HWY_INLINE void store_triple(Quad triple, float* to) {
+    hn::StoreU(hn::LowerHalf(triple), hn::Half<Four>(), to);
+    to[2] = hn::GetLane(hn::Broadcast<2>(triple));
+}
+
 #if HWY_MAX_BYTES >= 32
 HWY_INLINE Quad lower_quad(hn::Vec256<float> both) { return hn::LowerHalf(both); }
 HWY_INLINE Quad upper_quad(hn::Vec256<float> both, Quad /*apart*/) { return hn::UpperHalf(Four(), both); }
@@ -84,9 +89,7 @@ void skin_vertices(const supple_skin_job job, const supple_pose pose) {
         if (job.deltas != nullptr) point += load_triple(job.deltas + vertex * (job.delta_stride / sizeof(float)));
         point = skin_point<kLayout, kInfluences>(point, job.bones + vertex * influences,
                                                  job.weights + vertex * influences, influences, pose);
-        float* position = job.positions + vertex * (job.position_stride / sizeof(float));
-        hn::StoreU(hn::LowerHalf(point), hn::Half<Four>(), position);
-        position[2] = hn::GetLane(hn::Broadcast<2>(point));
+        store_triple(point, job.positions + vertex * (job.position_stride / sizeof(float)));
     }
 }
 

@@ -6,43 +6,19 @@
 #define SUPPLE_SOURCES_INL_H
 #endif
 
-#include <hwy/highway.h>
-
 #include <cmath>
 
 #include "runtime/kernels.h"
+#include "runtime/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace supple::runtime::HWY_NAMESPACE::sources {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Tag = hn::CappedTag<float, 8>;
-using Lanes = hn::Vec<Tag>;
-using Mask = hn::Mask<Tag>;
-constexpr size_t kCount = hn::MaxLanes(Tag());
-
-struct Vector {
-    Lanes x, y, z;
-};
+using namespace lanes;
+using lanes::Vector;
 
 struct Transform {
     Vector x, y, z, origin;
 };
-
-HWY_INLINE Lanes all(float number) { return hn::Set(Tag(), number); }
-HWY_INLINE Vector operator+(const Vector& a, const Vector& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-HWY_INLINE Vector operator-(const Vector& a, const Vector& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-HWY_INLINE Vector operator*(const Vector& a, Lanes scale) { return {a.x * scale, a.y * scale, a.z * scale}; }
-HWY_INLINE Lanes dot(const Vector& a, const Vector& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE Lanes length(const Vector& a) { return hn::Sqrt(dot(a, a)); }
-
-HWY_INLINE Vector cross(const Vector& a, const Vector& b) {
-    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-HWY_INLINE Vector choose(Mask mask, const Vector& yes, const Vector& no) {
-    return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y), hn::IfThenElse(mask, yes.z, no.z)};
-}
 
 // Zero, or NaN where any number is not finite.
 HWY_INLINE Lanes flaw(const Vector& a) { return dot(a, {all(0), all(0), all(0)}); }
@@ -96,9 +72,7 @@ struct Batch {
 
 HWY_INLINE void set_lane(float (&rows)[12][kCount], size_t lane, const supple_pose& pose, uint32_t bone) {
     const float* matrix = pose.matrices + bone * (pose.matrix_stride / sizeof(float));
-    const bool by_rows = pose.layout == SUPPLE_MATRIX_ROWS_3X4;
-    const size_t down = by_rows ? 4 : 1;
-    const size_t across = by_rows ? 1 : (pose.layout == SUPPLE_MATRIX_COLUMNS_4X4 ? 4 : 3);
+    const size_t down = row_step(pose.layout), across = column_step(pose.layout);
     for (size_t i = 0; i < 12; ++i) rows[i][lane] = matrix[i / 3 * across + i % 3 * down];
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/key_weights.h"
+
 namespace supple::runtime {
 namespace {
 
@@ -14,8 +16,7 @@ bool is_moderate(float number) { return std::abs(number) <= 1e9F; }
 
 bool needs_later_runtime(const Sections& file) {
     const format::Info& info = file.info[0];
-    return info.stage != SUPPLE_STAGE_BEFORE_SKINNING || info.steps_per_second != 0 ||
-           info.skinning > SUPPLE_SKINNING_BLENDED ||
+    return info.stage > SUPPLE_STAGE_SURFACE || info.steps_per_second != 0 || info.skinning > SUPPLE_SKINNING_BLENDED ||
            any_of(file.sources, [](const auto& source) { return source.kind >= format::SourceKind::kCount; }) ||
            any_of(file.layers, [](const auto& layer) { return layer.kind >= format::LayerKind::kCount; });
 }
@@ -33,7 +34,8 @@ bool has_sound_description(const Sections& file) {
     const auto has_earlier_parent = [&](const format::Bone& bone) {
         return bone.parent < bone_index++ && bone.parent >= -1;
     };
-    return info.metres_per_unit > 0 && std::isfinite(info.metres_per_unit) &&
+    const bool has_anchor = info.stage != SUPPLE_STAGE_AFTER_SKINNING || info.anchor < file.bones.size();
+    return has_anchor && info.metres_per_unit > 0 && std::isfinite(info.metres_per_unit) &&
            (axis_bit(info.right) | axis_bit(info.up) | axis_bit(info.front)) == 7 && !file.text.empty() &&
            file.text.back() == '\0' && all_of(file.bones, is_named) && all_of(file.curves, is_named) &&
            all_of(file.meshes, is_named) && all_of(file.bones, has_earlier_parent) && all_of(file.meshes, follows_on) &&
@@ -68,14 +70,14 @@ public:
         if (layer.kind == format::LayerKind::kCopy ? columns != product.rows : !accepts_matrix(product, columns)) {
             return false;
         }
-        const uint64_t constants = uint64_t{product.rows} * format::constants_per_row(layer.kind);
+        const uint64_t constants = format::constant_count(layer);
         if (layer.first_constant + constants + format::kSlackBytes / sizeof(float) > file_.constants.size() ||
             (layer.kind == format::LayerKind::kGated && product.rows % 2 != 0) ||
             format::output_count(layer) > format::kMaxValues - extents_.values) {
             return false;
         }
         extents_.values += format::output_count(layer);
-        return true;
+        return layer.kind != format::LayerKind::kNearest || accepts_keys(layer);
     }
 
     bool accepts(const format::Patch& patch) {
@@ -85,6 +87,14 @@ public:
     }
 
 private:
+    bool accepts_keys(const format::Layer& layer) {
+        const format::KeyBlending blending = blending_of(file_, layer);
+        if (blending.seconds > 0) extents_.faded += layer.product.rows;
+        extents_.blend_seconds = std::max(extents_.blend_seconds, blending.seconds);
+        return layer.product.span_count == 1 && layer.product.rows > 0 && blending.width >= format::kLeastKeyWidth &&
+               blending.seconds >= 0 && blending.seconds <= format::kMostBlendSeconds;
+    }
+
     // Spans and weights are never shared, so the work of checking and evaluating is bounded by the file's size.
     bool accepts_spans(const format::Product& product, uint64_t& columns) {
         if (product.first_span < spans_used_) return false;

@@ -9,8 +9,10 @@ namespace supple::runtime {
 // How much scratch memory an evaluation needs.
 struct Extents {
     uint32_t values = 0;
-    uint32_t columns = 0;  // of the widest product
-    uint32_t rows = 0;     // of the tallest
+    uint32_t columns = 0;     // of the widest product
+    uint32_t rows = 0;        // of the tallest
+    uint32_t faded = 0;       // weights of key poses that an instance remembers
+    float blend_seconds = 0;  // the longest of their fades
 };
 
 // Checks every index, count and number, so that evaluation need not. A checksum alone stops only accidents.

@@ -7,9 +7,12 @@
 #include "base/file.h"
 #include "dataset/fingerprint.h"
 #include "learn/join_models.h"
+#include "learn/model_writer.h"
 #include "learn/numeric/random.h"
 #include "runtime/random_model.h"
+#include "scene/triangles.h"
 #include "support/source.h"
+#include "support/tube.h"
 
 namespace supple::testing {
 namespace {
@@ -146,8 +149,15 @@ TEST(Load, TellsANewerFileFromADamagedOne) {
                                               [](auto& layer) { layer.kind = format::LayerKind::kCount; })),
               SUPPLE_ERROR_TOO_NEW);
     EXPECT_EQ(status_of(edited<format::Info>(bytes, section_of(bytes, "INFO"),
-                                             [](auto& info) { info.stage = SUPPLE_STAGE_SURFACE; })),
+                                             [](auto& info) { info.stage = SUPPLE_STAGE_SURFACE + 1; })),
               SUPPLE_ERROR_TOO_NEW);
+
+    EXPECT_EQ(status_of(edited<format::Info>(bytes, section_of(bytes, "INFO"),
+                                             [](auto& info) {
+                                                 info.stage = SUPPLE_STAGE_AFTER_SKINNING;
+                                                 info.anchor = 3;
+                                             })),
+              SUPPLE_ERROR_DAMAGED);
 
     // The padding after the table has room for one more entry.
     ASSERT_GE(section_of(bytes, "INFO"), entry_of(bytes, "WGHT") + 2 * sizeof(format::Section));
@@ -199,6 +209,30 @@ TEST(Load, UsesTheCallersAllocatorAndNeverWhileEvaluating) {
         EXPECT_EQ(status_of(bytes, &options), SUPPLE_ERROR_MEMORY);
         EXPECT_EQ(allocator.live, 0);
     }
+}
+
+TEST(Load, ASurfaceUsesTheCallersAllocatorAndNeverWhileApplying) {
+    const Rig rig = make_tube(4);
+    const auto corners = triangles(rig);
+    CountingAllocator allocator;
+    const supple_load_options options = allocator.options();
+    const Loaded loaded(learn::ModelWriter(rig, {SUPPLE_STAGE_SURFACE, 2}).finish(), &options);
+    const int live = allocator.live;
+    runtime::Surface surface;
+    for (int allowed = 0; !surface; ++allowed) {
+        ASSERT_EQ(allocator.live, live);
+        allocator = {.allowed = allowed, .live = live};
+        const supple_status status =
+            surface.create<Point>(loaded.model, rig.rest, {corners[0].data(), 3 * corners.size()});
+        ASSERT_EQ(status, surface ? SUPPLE_OK : SUPPLE_ERROR_MEMORY);
+    }
+    const int made = allocator.made;
+    std::vector<Point> points = rig.rest;
+    std::vector<float> scratch(surface.scratch_floats());
+    EXPECT_EQ(surface.apply<Point>(rig.rest, points, scratch), SUPPLE_OK);
+    EXPECT_EQ(allocator.made, made);
+    surface = {};
+    EXPECT_EQ(allocator.live, live);
 }
 
 // The files were written once, and must never be made again: a model, then a pose and its deltas.

@@ -22,6 +22,7 @@ public:
             .excludes("--frames");
         options.frames(request_.frames);
         options.frames_per_second(request_.frames_per_second);
+        options.flag("--cuts", request_.cuts, "The frames are unrelated poses: a model with state must not blend them");
         options.input("--like", "CACHE", request_.like, "Write in this cache's units, axes and vertex order");
         options.text("--object", "PATH", request_.like_object, "Only this mesh or group of the --like cache");
         declare_layout_options(options, request_.like_overrides);

@@ -40,17 +40,20 @@ public:
         const Json reported = report_findings(findings, console);
 
         const Timing timing = time_model(player, poses, instances_);
-        const double frame_us = timing.deform_us * static_cast<double>(instances_);
+        const double frame_us = (timing.deform_us + timing.surface_us) * static_cast<double>(instances_);
         const size_t vertices = character.rig.rest.size();
         console.print(fmt::format("{} ({}), {} vertices; medians over {} poses on one thread, {}", to_text(model_),
                                   format_bytes(player.byte_count()), vertices, poses.size(), supple_instruction_set()));
         console.print(fmt::format("deform {:9.1f} µs  pose to deltas", timing.deform_us));
         console.print(fmt::format("skin   {:9.1f} µs  {} influences", timing.skin_us, timing.influences));
+        if (player.surface())
+            console.print(fmt::format("surface{:9.1f} µs  tangent frames, and adding the deltas", timing.surface_us));
         if (instances_ > 1) {
             console.print(fmt::format("Deforming all {} characters takes {:.2f} ms.", instances_, frame_us / 1000));
         }
         return Json::object({{"deform_us", timing.deform_us},
                              {"skin_us", timing.skin_us},
+                             {"surface_us", timing.surface_us},
                              {"bytes", player.byte_count()},
                              {"instances", instances_},
                              {"deform_all_us", frame_us},

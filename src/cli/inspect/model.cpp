@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "cli/inspect/describe.h"
 #include "cli/values.h"
-#include "measure/player.h"
+#include "measure/model_parts.h"
 
 namespace supple::cli {
 namespace {
@@ -53,9 +53,16 @@ std::optional<Json> describe_model(const std::filesystem::path& path, Console& c
     std::string stage = kStageNames.at(model.delta_stage());
     result.set("delta_stage", stage);
     result.set("has_state", model.has_state());
+    result.set("surface_smoothing", trained.surface_smoothing);
+    result.set("blend_seconds", trained.blend_seconds);
+    result.set("parts", part_count(model));
     std::ranges::replace(stage, '_', ' ');
+    if (trained.surface_smoothing > 0) stage += ", smoothed in " + counted(trained.surface_smoothing, "pass", "passes");
     print_fact(console, "deltas",
                fmt::format("{}; from {}", stage, model.has_state() ? "the motion so far" : "the pose alone"));
+    if (model.has_state()) print_fact(console, "blend", fmt::format("{:g} s between key poses", trained.blend_seconds));
+    if (part_count(model) > 1)
+        print_fact(console, "parts", fmt::format("{}, whose deltas are summed", part_count(model)));
     return result;
 }
 
