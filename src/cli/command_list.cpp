@@ -9,6 +9,7 @@
     COMMAND(train) \
     COMMAND(sweep) \
     COMMAND(compress) \
+    COMMAND(merge) \
     COMMAND(eval) \
     COMMAND(bake) \
     COMMAND(bench) \

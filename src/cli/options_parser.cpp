@@ -15,6 +15,7 @@ CLI::Option* declare(CLI::App& parser, const Option& option) {
     if (option.value_count == 0) return parser.add_flag(option.names)->disable_flag_override();
     return parser.add_option(option.names)
         ->type_size(option.value_count)
+        ->allow_extra_args(option.repeats && !option.names.starts_with('-'))
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 

@@ -6,6 +6,7 @@
 
 #include "learn/run_folder.h"
 #include "learn/train.h"
+#include "runtime/format.h"
 
 namespace supple::cli {
 namespace {
@@ -65,6 +66,7 @@ void TrainSettings::declare(Options& options) {
     options.value("--model", "KIND", options_.kind, parse_kind, fmt::format("{}", fmt::join(model_kind_names(), ", ")));
     declare_budgets(options);
     options.value("--seed", "N", options_.seed, parse_whole_number, "The same inputs and seed give the same file");
+    declare_space(options);
     declare_inputs(options);
     declare_masks(options);
     declare_networks(options);
@@ -79,6 +81,18 @@ void TrainSettings::declare_budgets(Options& options) {
                   "What --max-error limits: mean (default) or p99");
     options.value("--quality", "LEVEL", options_.quality, one_of<Quality>({"draft", "normal", "final"}),
                   "draft, normal (default) or final");
+}
+
+void TrainSettings::declare_space(Options& options) {
+    options.value("--delta-space", "SPACE", options_.space.stage, one_of<supple_stage>({"before", "after", "surface"}),
+                  "Where deltas apply: before skinning (default), after it, or turned with the surface");
+    options.value(
+        "--surface-smoothing", "N", options_.space.smoothing,
+        [](std::string_view text) {
+            return static_cast<uint32_t>(
+                parse_whole_number(text) == 0 ? 0 : parse_count_up_to(text, format::kMaxSmoothing));
+        },
+        "Passes that smooth the surface's frames (default: 0)");
 }
 
 void TrainSettings::declare_inputs(Options& options) {
@@ -148,6 +162,9 @@ void TrainSettings::declare_run(Options& options) {
 TrainOptions TrainSettings::for_rig(const Rig& rig, const std::filesystem::path& model) const {
     TrainOptions options = options_;
     if (limits_p99_ && !max_error_mm_) throw UsageError("--error-measure needs --max-error");
+    if (options.space.smoothing > 0 && options.space.stage != SUPPLE_STAGE_SURFACE) {
+        throw UsageError("--surface-smoothing needs --delta-space surface");
+    }
     if (max_error_mm_) options.max_error = {*max_error_mm_, limits_p99_};
     if (options.run.folder.empty() && !model.empty()) options.run.folder = run_folder_of(model);
     if (keeps_no_run_) options.run.folder.clear();

@@ -18,6 +18,7 @@ public:
 
 private:
     void declare_budgets(Options& options);
+    void declare_space(Options& options);
     void declare_inputs(Options& options);
     void declare_masks(Options& options);
     void declare_networks(Options& options);
