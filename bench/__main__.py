@@ -7,7 +7,8 @@ from .places import WORK
 from .processes import BenchError
 from .report import markdown
 from .results import measure
-from .targets import targets
+from .scale import FRAMES, VERTICES, measure_scale, scale_markdown, scale_targets
+from .targets import Target, targets
 
 PLACES = """environment:
   SUPPLE_SHARED     holds yardstick/ and data/ (default: ../shared)
@@ -15,6 +16,17 @@ PLACES = """environment:
   SUPPLE_TORCH_ENV  PyTorch for the baselines, made with micromamba, mamba or conda if absent (default: .cache/torch)
 
 Models and results.json are left in out/bench."""
+
+
+def _measure(arguments: argparse.Namespace) -> tuple[str, list[Target]]:
+    command = " ".join(["./run bench", *sys.argv[1:]])
+    if arguments.scale:
+        scale = measure_scale(arguments.vertices, arguments.frames)
+        return scale_markdown(scale, command), scale_targets(scale)
+    results = measure(arguments.baselines)
+    (WORK / "results.json").write_text(json.dumps(dataclasses.asdict(results), indent=1, default=str))
+    judged = targets(results)
+    return markdown(results, judged, command), judged
 
 
 def main() -> int:
@@ -25,15 +37,17 @@ def main() -> int:
                         help="short (the default) trains pca in full, and times local and global on short runs; "
                              "full trains and scores all three")
     parser.add_argument("--check", action="store_true", help="fail if a target that is not a time is missed")
+    parser.add_argument("--scale", action="store_true",
+                        help="instead, train on a generated cache of 30 GB under a memory cap of 4 GB")
+    parser.add_argument("--vertices", type=int, default=VERTICES, help="of that cache (default: %(default)s)")
+    parser.add_argument("--frames", type=int, default=FRAMES, help="likewise (default: %(default)s)")
     arguments = parser.parse_args()
     try:
-        results = measure(arguments.baselines)
+        report, judged = _measure(arguments)
     except (BenchError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
-    (WORK / "results.json").write_text(json.dumps(dataclasses.asdict(results), indent=1, default=str))
-    judged = targets(results)
-    print(markdown(results, judged, " ".join(["./run bench", *sys.argv[1:]])))
+    print(report)
     missed = [target.name for target in judged if target.met is False and not target.timed]
     if arguments.check and missed:
         print("error: targets missed:", *missed, sep="\n  ", file=sys.stderr)

@@ -1,9 +1,10 @@
 """The results as Markdown, for docs/performance.md."""
 from typing import Sequence
 
+from .exports import Export
 from .processes import Json
 from .results import Results
-from .targets import ERROR_LIMITS_MM, Target, label
+from .targets import ERROR_LIMITS_MM, Target, label, main_run
 
 VERDICTS = {True: "met", False: "**not met**", None: "not measured"}
 
@@ -73,7 +74,17 @@ def _dem_bones(results: Results) -> str:
     return table("The Maya pair of Dem Bones", ["Frames", "kB", "Skinning, mean mm", "Model, mean mm"], rows)
 
 
-def _targets(targets: list[Target]) -> str:
+def _exports(results: Results) -> str:
+    clean, exports = main_run(results), results.exports
+    runs = [Export("As the yardstick has it", exports.clean_check, clean.cost, exports.clean_warnings,
+                   clean.scores["test_poses"]), *exports.others]
+    rows = [[run.name, f"{run.scores['mean_mm']:.4f}", f"{run.scores['area_mean_mm']:.4f}", f"{run.check.cpu_s:.2f}",
+             f"{run.train.cpu_s:.1f}"] for run in runs]
+    return table("Other exports of `body`", ["Export", "Mean mm", "Area mean mm", "`check`, CPU s", "`train`, CPU s"],
+                 rows, "Models of 1 MB on `test_poses`, with no option that says how the files differ.")
+
+
+def targets_table(targets: list[Target]) -> str:
     rows = [[target.name, "" if target.value is None else f"{target.value:.4g}",
              f"{target.relation} {target.limit:g}", VERDICTS[target.met]] for target in targets]
     return table("Targets", ["Target", "Measured", "Limit", "Result"], rows)
@@ -82,5 +93,5 @@ def _targets(targets: list[Target]) -> str:
 def markdown(results: Results, targets: list[Target], command: str) -> str:
     head = (f"Measured by `{command}` on {results.processor}, with {results.cores} cores. The baselines follow "
             "publicly documented recipes; they are no vendor's product.")
-    sections = [section(results) for section in (_errors, _seams, _training, _speed, _dem_bones)]
-    return "\n\n".join([head, *sections, _targets(targets)])
+    sections = [section(results) for section in (_errors, _seams, _training, _speed, _dem_bones, _exports)]
+    return "\n\n".join([head, *sections, targets_table(targets)])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from . import places, product
 from .baselines import Baseline, measure_baseline, time_in_onnx
+from .exports import Exports, measure_exports
 from .processes import Json
 
 MAIN_BUDGET, SMALL_BUDGET = 1_000_000, 300_000
@@ -22,6 +23,7 @@ class Results:
     baselines: list[Baseline]
     dem_bones_seen: Json
     dem_bones_unseen: Json
+    exports: Exports
 
 
 def _processor() -> str:
@@ -51,4 +53,5 @@ def measure(baselines: str) -> Results:
               for run in trained if run.source == "PC2"}
     rivals = [replace(rival, onnx_us=statistics.median(times[rival.recipe] for times in rounds)) for rival in rivals]
     skinning = {clip: product.score(clip) for clip in product.CLIPS}
-    return Results(_processor(), len(os.sched_getaffinity(0)), skinning, trained, speeds, rivals, seen, unseen)
+    return Results(_processor(), len(os.sched_getaffinity(0)), skinning, trained, speeds, rivals, seen, unseen,
+                   measure_exports(MAIN_BUDGET))

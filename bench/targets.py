@@ -31,6 +31,10 @@ def label(run: Trained) -> str:
     return f"{size} from {run.source}"
 
 
+def main_run(results: Results) -> Trained:
+    return next(run for run in results.trained if run.budget_bytes == MAIN_BUDGET and run.source == "PC2")
+
+
 def _share(evaluated: Json) -> float:
     return float(100 * evaluated["model"]["mean_mm"] / evaluated["skinning"]["mean_mm"])
 
@@ -67,7 +71,7 @@ def _accuracy(results: Results) -> Iterator[Target]:
 
 
 def _costs(results: Results) -> Iterator[Target]:
-    cost = next(run.cost for run in results.trained if run.budget_bytes == MAIN_BUDGET and run.source == "PC2")
+    cost = main_run(results).cost
     speed = results.speeds[MAIN_BUDGET]
     training_s = min((baseline.train_cpu_s for baseline in results.baselines), default=None)
     onnx_us = min((baseline.onnx_us for baseline in results.baselines), default=None)
@@ -82,5 +86,16 @@ def _costs(results: Results) -> Iterator[Target]:
                  "at least", 25, timed=True)
 
 
+def _exports(results: Results) -> Iterator[Target]:
+    clean, exports = main_run(results), results.exports
+    for export in exports.others:
+        share = max(export.scores[key] / clean.scores["test_poses"][key] for key in ("mean_mm", "area_mean_mm"))
+        yield Target(f"{export.name}: error, % of the clean pair's", 100 * share, "at most", 105)
+    yield Target("`check`: warnings on the clips and exports of `body`",
+                 exports.clean_warnings + sum(export.warnings for export in exports.others), "at most", 0)
+    yield Target("`check`: % of training's time", 100 * exports.clean_check.cpu_s / clean.cost.cpu_s,
+                 "at most", 10, timed=True)
+
+
 def targets(results: Results) -> list[Target]:
-    return [*_accuracy(results), *_costs(results)]
+    return [*_accuracy(results), *_costs(results), *_exports(results)]

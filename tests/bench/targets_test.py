@@ -4,10 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench.baselines import Baseline, scale_up
+from bench.exports import Export, Exports
 from bench.processes import Cost, Json
 from bench.product import CLIPS, Speed, Trained
 from bench.report import markdown
 from bench.results import MAIN_BUDGET, Results
+from bench.scale import Scale, Size, scale_markdown, scale_targets
 from bench.targets import targets
 
 
@@ -27,8 +29,10 @@ def by_clip(figures: Json) -> dict[str, Json]:
 RUN = Trained(MAIN_BUDGET, "PC2", Path("model"), 990_000, Cost(50, 26, 300), by_clip(errors(0.1)),
               by_clip(evaluated(0.1)))
 PCA = Baseline("pca", 120, False, 1500, [{"threshold_mm": 1, "bytes": 1_000_000, **by_clip(errors(0.5))}])
+GLB = Export("Rig as GLB", Cost(2, 1, 50), RUN.cost, 0, errors(0.104))
+EXPORTS = Exports(Cost(1, 1, 50), 0, [GLB])
 GOOD = Results("a processor", 2, by_clip(errors(1)), [RUN], {MAIN_BUDGET: Speed(40, 30, 45, "AVX2")}, [PCA],
-               evaluated(0.1), evaluated(1.05))
+               evaluated(0.1), evaluated(1.05), EXPORTS)
 
 
 def with_verdict(results: Results, verdict: bool | None) -> list[str]:
@@ -53,12 +57,27 @@ class Targets(unittest.TestCase):
             "ONNX": replace(GOOD, baselines=[replace(PCA, onnx_us=999)]),
             "frames seen": replace(GOOD, dem_bones_seen=evaluated(0.21)),
             "unseen": replace(GOOD, dem_bones_unseen=evaluated(1.11)),
+            "GLB": replace(GOOD, exports=replace(EXPORTS, others=[replace(GLB, scores=errors(0.106))])),
+            "warnings": replace(GOOD, exports=replace(EXPORTS, clean_warnings=1)),
+            "training's time": replace(GOOD, exports=replace(EXPORTS, clean_check=Cost(5.1, 3, 50))),
         }
         for word, results in spoiled.items():
             with self.subTest(word):
                 (missed,) = with_verdict(results, False)
                 self.assertIn(word, missed)
                 self.assertEqual(markdown(results, targets(results), "").count("**not met**"), 1)
+
+    def test_each_shortfall_at_scale_misses_its_own_target(self) -> None:
+        full, tenth = Size(200_000, 12_500, Cost(1200, 600, 3000), 2, 0.2), Size(0, 0, Cost(100, 50, 300), 2, 0.2)
+        quicker = replace(tenth, cost=Cost(99, 50, 300))
+        good = Scale(30, full, tenth, tenth)
+        self.assertNotIn("not met", scale_markdown(good, ""))
+        for word, scale in {"frames": replace(good, fewer_frames=quicker),
+                            "vertices": replace(good, fewer_vertices=quicker),
+                            "memory": replace(good, full=replace(full, cost=Cost(1200, 600, 4000))),
+                            "Error": replace(good, full=replace(full, model_mm=1.1))}.items():
+            (missed,) = (target.name for target in scale_targets(scale) if not target.met)
+            self.assertIn(word, missed)
 
     def test_ratios_to_absent_baselines_are_not_measured(self) -> None:
         self.assertEqual(len(with_verdict(replace(GOOD, baselines=[]), None)), 2)
