@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <queue>
 #include <tuple>
 
@@ -16,6 +17,8 @@ constexpr uint32_t kFree = UINT32_MAX;
 constexpr int kSwapPasses = 4;
 // Of the trails: those that may be left with no free point nearby, and those that may prefer another's at the end.
 constexpr double kMostStranded = 0.005, kMostDoubtful = 0.002;
+// For each trail, the points that may be tried for all the stranded together. A wrong order would take quadratic time.
+constexpr size_t kMostTries = 64;
 constexpr double kLeastAnchored = 0.1;
 
 // A row of weighted coordinates for each trail.
@@ -57,13 +60,18 @@ public:
             queue.emplace(choice.doubt, trail, choice.point, ++versions[trail]);
         };
         for (uint32_t trail = 0; trail < match_.size(); ++trail) offer(trail);
-        for (size_t stranded = 0; !queue.empty();) {
+        std::vector<uint32_t> free(owner_.size());
+        std::iota(free.begin(), free.end(), 0);
+        for (size_t stranded = 0, tries = 0; !queue.empty();) {
             auto [doubt, trail, point, version] = queue.top();
             queue.pop();
             if (version != versions[trail]) continue;
             if (point == kFree) {
-                if (++stranded > share(kMostStranded)) return false;
-                point = nearest_free(trail);
+                std::erase_if(free, [&](uint32_t other) { return owner_[other] != kFree; });
+                tries += free.size();
+                if (++stranded > share(kMostStranded) || tries > kMostTries * match_.size()) return false;
+                expect(trail);
+                point = std::ranges::min(free, {}, [&](uint32_t other) { return cost(other); });
             } else if (owner_[point] != kFree) {
                 offer(trail);
                 continue;
@@ -173,15 +181,6 @@ private:
         if (choice.point != kFree)
             choice.doubt = best / std::max(other, 1e-30F) + 0.1F / static_cast<float>(1 + guides * guides);
         return choice;
-    }
-
-    uint32_t nearest_free(uint32_t trail) {
-        expect(trail);
-        uint32_t best = kFree;
-        for (uint32_t point = 0; point < owner_.size(); ++point) {
-            if (owner_[point] == kFree && (best == kFree || cost(point) < cost(best))) best = point;
-        }
-        return best;
     }
 
     const std::vector<std::vector<uint32_t>>& neighbours_;

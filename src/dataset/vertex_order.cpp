@@ -1,6 +1,7 @@
 #include "dataset/vertex_order.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -89,13 +90,26 @@ struct Matches {
             taken[found[trail][0]] = true;
             if (rig.members[trail].size() > 1) roomy.push_back(trail);
         }
+        if (cache.size() == rig.size() || roomy.empty()) return cache.size() == rig.size();
+        std::vector<std::vector<Point>> places(rig.frames.size());
+        std::vector<PointTree> trees;
+        trees.reserve(places.size());
+        for (size_t frame = 0; frame < places.size(); ++frame) {
+            for (const uint32_t trail : roomy) places[frame].push_back(rig.frames[frame][trail]);
+            trees.emplace_back(places[frame]);
+        }
+        std::array<uint32_t, PointTree::kMostNeighbours> nearby{};
         for (uint32_t point = 0; point < cache.size(); ++point) {
             if (taken[point]) continue;
-            if (roomy.empty()) return false;
-            const uint32_t trail =
-                std::ranges::min(roomy, {}, [&](uint32_t candidate) { return cost(candidate, point); });
-            found[trail].push_back(point);
-            if (found[trail].size() == rig.members[trail].size()) std::erase(roomy, trail);
+            std::vector<uint32_t> candidates;
+            for (size_t frame = 0; frame < trees.size(); ++frame) {
+                for (const uint32_t index : trees[frame].nearest(cache.frames[frame][point], nearby))
+                    candidates.push_back(roomy[index]);
+            }
+            std::erase_if(candidates, [&](uint32_t trail) { return found[trail].size() == rig.members[trail].size(); });
+            if (candidates.empty()) return false;
+            found[std::ranges::min(candidates, {}, [&](uint32_t trail) { return cost(trail, point); })].push_back(
+                point);
         }
         return true;
     }
