@@ -81,6 +81,8 @@ void TrainSettings::declare_budgets(Options& options) {
                   "What --max-error limits: mean (default) or p99");
     options.value("--quality", "LEVEL", options_.quality, one_of<Quality>({"draft", "normal", "final"}),
                   "draft, normal (default) or final");
+    options.value("--shape-bits", "BITS", options_.narrow_shapes, one_of<bool>({"8", "mixed"}),
+                  "8 plays quicker; mixed, with 4 for weak shapes, errs less (default: by the budget)");
 }
 
 void TrainSettings::declare_space(Options& options) {

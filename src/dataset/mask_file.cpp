@@ -114,10 +114,9 @@ private:
 
     const Mesh& mesh_named(std::string_view path) const {
         const std::string name(path.substr(path.rfind('|') + 1));
-        for (const std::string& candidate : {name, name.substr(name.rfind(':') + 1)}) {
-            const auto is_it = [&](const Mesh& mesh) {
-                return matches(candidate, mesh.name) || candidate == mesh.name + "Shape";
-            };
+        const std::string bare = name.substr(name.rfind(':') + 1);
+        for (const std::string& candidate : {name, bare, bare.substr(0, bare.rfind("Shape"))}) {
+            const auto is_it = [&](const Mesh& mesh) { return matches(candidate, mesh.name); };
             if (std::ranges::count_if(rig_.meshes, is_it) == 1) return *std::ranges::find_if(rig_.meshes, is_it);
         }
         throw error(fmt::format("the rig has no one mesh called {}", quote(name)),

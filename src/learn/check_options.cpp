@@ -34,6 +34,8 @@ void check_options(const Rig& rig, const TrainOptions& options) {
         check_patterns(rig, region.include);
         check_weights(rig, region.mask.empty() ? VertexWeights{0} : region.mask, fmt::format("region {}", index + 1));
     }
+    if (options.narrow_shapes && options.kind != "default")
+        throw Error("option_of_other_kind", "--shape-bits is for the default model alone", "", "Leave it out.");
     if (options.validation_share == 0 && (options.max_error || options.network.patience > 0)) {
         throw Error("no_validation_frames", "--max-error and --early-stopping need validation frames", "",
                     "Raise --validation-share above 0.");

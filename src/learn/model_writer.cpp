@@ -129,10 +129,10 @@ format::Span ModelWriter::add_layer(format::LayerKind kind, const std::vector<fo
 }
 
 void ModelWriter::add_patch(std::span<const uint32_t> vertices, uint32_t region, const std::vector<format::Span>& read,
-                            std::span<const int8_t> weights, float scale) {
+                            std::span<const int8_t> weights, float scale, uint16_t narrow) {
     for (const uint32_t vertex : vertices) patch_of_[vertex] = size_of(file_.patches);
     file_.patches.push_back({{.rows = 3 * size_of(vertices)}, scale, region});
-    patch_matrices_.push_back({read, {weights.begin(), weights.end()}, {vertices.begin(), vertices.end()}});
+    patch_matrices_.push_back({read, {weights.begin(), weights.end()}, {vertices.begin(), vertices.end()}, narrow});
 }
 
 void ModelWriter::add_copied_vertex(uint32_t vertex, uint32_t original) {
@@ -155,7 +155,7 @@ void ModelWriter::place(const Matrix& matrix, format::Product& product, Sections
     product.first_weight = size_of(file.weights);
     const size_t columns = matrix.weights.size() / product.rows;
     for (size_t block = 0; block < product.rows; block += format::kBlockRows) {
-        for (size_t column = 0; column < columns; column += 2) {
+        for (size_t column = 0; column < columns; column += column + matrix.narrow < columns ? 2 : 4) {
             for (size_t row = block; row < std::min<size_t>(block + format::kBlockRows, product.rows); ++row) {
                 file.weights.push_back(matrix.weights[row * columns + column]);
                 file.weights.push_back(column + 1 < columns ? matrix.weights[row * columns + column + 1] : int8_t{0});
@@ -168,16 +168,32 @@ std::string ModelWriter::finish() const {
     Sections file = file_;
     for (size_t i = 0; i < file.layers.size(); ++i) place(layer_matrices_[i], file.layers[i].product, file);
     const std::vector<uint32_t> patch_of = add_empty_patch(patch_of_, file.patches);
+    std::vector<uint16_t> narrow_shapes;
     for (size_t i = 0; i < file.patches.size(); ++i) {
         const Matrix& matrix = i < patch_matrices_.size() ? patch_matrices_[i] : Matrix{};
-        place({matrix.read, open_vertices_first(matrix.weights, matrix.vertices, patch_of)}, file.patches[i].product,
-              file);
+        place({matrix.read, open_vertices_first(matrix.weights, matrix.vertices, patch_of), {}, matrix.narrow},
+              file.patches[i].product, file);
+        narrow_shapes.push_back(matrix.narrow);
     }
+    if (std::ranges::count(narrow_shapes, 0) == std::ssize(narrow_shapes)) narrow_shapes.clear();
     file.constants.resize(file.constants.size() + format::kSlackBytes / sizeof(float));
     file.weights.resize(file.weights.size() + format::kSlackBytes);
-    return write_container({file.info, file.text, file.bones, file.curves, file.meshes, file.sources, file.inputs,
-                            file.spans, file.layers, file.patches, encode_runs(patch_of), file.copies, file.constants,
-                            file.weights});
+    return write_container({file.info,
+                            file.text,
+                            file.bones,
+                            file.curves,
+                            file.meshes,
+                            file.sources,
+                            file.inputs,
+                            file.spans,
+                            file.layers,
+                            file.patches,
+                            encode_runs(patch_of),
+                            file.copies,
+                            file.constants,
+                            file.weights,
+                            {},
+                            narrow_shapes});
 }
 
 }  // namespace supple::learn

@@ -24,8 +24,9 @@ public:
     format::Span add_layer(format::LayerKind kind, const std::vector<format::Span>& read,
                            std::span<const int8_t> weights, std::span<const float> constants);
     // A vertex belongs to at most one patch; one that is in none, and is no copy, never moves. `vertices` rise.
+    // The last `narrow` columns must be as format::narrow_twin says.
     void add_patch(std::span<const uint32_t> vertices, uint32_t region, const std::vector<format::Span>& read,
-                   std::span<const int8_t> weights, float scale);
+                   std::span<const int8_t> weights, float scale, uint16_t narrow = 0);
 
     // In rising order. The frames of SUPPLE_STAGE_SURFACE are joined across these, so give all that the dataset shares.
     void add_copied_vertex(uint32_t vertex, uint32_t original);
@@ -54,6 +55,7 @@ private:
         std::vector<format::Span> read;
         std::vector<int8_t> weights;
         std::vector<uint32_t> vertices;  // of a patch
+        uint16_t narrow = 0;
     };
 
     uint32_t add_text(const std::string& name);

@@ -65,6 +65,7 @@ struct TrainOptions {
     std::optional<ErrorBudget> max_error;  // on the validation frames
     std::string kind = "default";
     Quality quality = Quality::kNormal;
+    std::optional<bool> narrow_shapes;  // whether the default kind stores weak shapes in four bits
     DeltaSpace space;
     InputOptions inputs;
     VertexWeights mask, importance;
@@ -74,7 +75,7 @@ struct TrainOptions {
     std::optional<double> validation_share;
     RunOptions run;
 };
-SUPPLE_FIELDS(TrainOptions, max_bytes, seed, max_error, kind, quality, space, inputs, mask, importance, regions,
-              feather, network, validation_share, run)
+SUPPLE_FIELDS(TrainOptions, max_bytes, seed, max_error, kind, quality, narrow_shapes, space, inputs, mask, importance,
+              regions, feather, network, validation_share, run)
 
 }  // namespace supple

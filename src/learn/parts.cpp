@@ -105,9 +105,9 @@ std::vector<double> share_bytes(const std::vector<Examples>& parts, double bytes
     };
     std::vector<Shape> shapes;
     for (size_t part = 0; part < parts.size(); ++part) {
+        const Column importance = parts[part].importance();
         for (const Subspace& patch : parts[part].patches) {
-            const float weight =
-                parts[part].importance()(patch.vertices).mean() / static_cast<float>(patch.basis.rows());
+            const float weight = importance(patch.vertices).mean() / static_cast<float>(patch.basis.rows());
             for (const auto& weights : patch.coefficients.colwise())
                 shapes.push_back(
                     {weights.head(parts[part].training_count()).squaredNorm() * weight, patch.basis.rows(), part});

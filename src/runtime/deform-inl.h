@@ -99,7 +99,7 @@ inline void turn_triples(const Axes& axes, float* triples, size_t count) {
 // Leaves the patch's deltas in scratch.rows.
 HWY_INLINE void find_deltas(const supple_model& model, const format::Patch& patch, const Scratch& scratch,
                             const Output& output) {
-    multiply(model, patch.product, patch.scale * output.weight, scratch);
+    multiply(model, patch.product, patch.scale * output.weight, scratch, narrow_columns(model.file, patch));
     if (output.turn != nullptr) turn_triples(*output.turn, scratch.rows, patch.product.rows / 3);
 }
 

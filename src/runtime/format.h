@@ -38,6 +38,7 @@ enum class Tag : uint32_t {
     kSpans = tag("SPAN"),
     kLayers = tag("LAYR"),
     kPatches = tag("PTCH"),
+    kNarrowShapes = tag("NARW"),
     kVertexRuns = tag("RUNS"),
     kCopies = tag("COPY"),
     kConstants = tag("CNST"),
@@ -187,6 +188,10 @@ struct Patch {
 };
 
 constexpr bool has_shapes(const Patch& patch) { return patch.product.span_count > 0; }
+
+// A patch's last columns may take four bits each. Of every four, only the first two are stored; the next two are this
+// of those. If any patch has such columns, a section gives their number for each patch.
+constexpr int8_t narrow_twin(int8_t stored) { return static_cast<int8_t>(static_cast<uint8_t>(stored) << 4); }
 
 // A vertex split off an earlier one at a seam is in no patch, and takes that one's delta. The runs list such vertices
 // under the number after the last patch; there is one record for each, in order.

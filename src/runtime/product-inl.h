@@ -36,20 +36,43 @@ HWY_INLINE size_t gather(const supple_model& model, const format::Product& produ
     return count;
 }
 
+HWY_INLINE hn::Vec<Pairs> in_every_lane(const int16_t* pair) {
+    int32_t bits = 0;
+    std::memcpy(&bits, pair, sizeof bits);
+    return hn::BitCast(Pairs(), hn::Set(Sums(), bits));
+}
+
+HWY_INLINE hn::Vec<Pairs> load_pairs(const int8_t* weights) {
+    return hn::PromoteTo(Pairs(), hn::LoadU(hn::Rebind<int8_t, Pairs>(), weights));
+}
+
+struct Columns {
+    const int16_t* values;
+    size_t wide, all;  // those after the wide ones are narrow
+};
+
 // One vector of rows for each index, all held in registers.
 template <size_t... kVectors>
 HWY_INLINE void multiply_strip(std::index_sequence<kVectors...> /*indices*/, const int8_t* weights, size_t pair_stride,
-                               const int16_t* columns, size_t column_count, float scale, float* rows) {
+                               Columns columns, float scale, float* rows) {
     const Sums d;
     hn::Vec<Sums> sums[] = {(static_cast<void>(kVectors), hn::Zero(d))...};
     hn::Vec<Sums> other_sums[] = {(static_cast<void>(kVectors), hn::Zero(d))...};
-    for (size_t column = 0; column < column_count; column += 2, weights += pair_stride) {
-        int32_t bits = 0;
-        std::memcpy(&bits, columns + column, sizeof bits);
-        const auto pair = hn::BitCast(Pairs(), hn::Set(d, bits));
-        ((sums[kVectors] = hn::ReorderWidenMulAccumulate(
-              d, hn::PromoteTo(Pairs(), hn::LoadU(hn::Rebind<int8_t, Pairs>(), weights + kVectors * 2 * kLanes)), pair,
-              sums[kVectors], other_sums[kVectors])),
+    for (size_t column = 0; column < columns.wide; column += 2, weights += pair_stride) {
+        const auto pair = in_every_lane(columns.values + column);
+        ((sums[kVectors] = hn::ReorderWidenMulAccumulate(d, load_pairs(weights + kVectors * 2 * kLanes), pair,
+                                                         sums[kVectors], other_sums[kVectors])),
+         ...);
+    }
+    for (size_t column = columns.wide; column < columns.all; column += 4, weights += pair_stride) {
+        const auto pair = in_every_lane(columns.values + column);
+        const auto twins = in_every_lane(columns.values + column + 2);
+        const auto add = [&](hn::Vec<Pairs> stored, hn::Vec<Sums> sum, hn::Vec<Sums>& other_sum) HWY_ATTR {
+            sum = hn::ReorderWidenMulAccumulate(d, stored, pair, sum, other_sum);
+            return hn::ReorderWidenMulAccumulate(d, hn::ShiftRight<8>(hn::ShiftLeft<12>(stored)), twins, sum,
+                                                 other_sum);
+        };
+        ((sums[kVectors] = add(load_pairs(weights + kVectors * 2 * kLanes), sums[kVectors], other_sums[kVectors])),
          ...);
     }
     const auto factor = hn::Set(Floats(), scale);
@@ -70,7 +93,8 @@ HWY_INLINE void multiply_rows(size_t row_count, Arguments... arguments) {
 }
 
 // Leaves the product times `scale` in scratch.rows.
-inline void multiply(const supple_model& model, const format::Product& product, float scale, const Scratch& scratch) {
+inline void multiply(const supple_model& model, const format::Product& product, float scale, const Scratch& scratch,
+                     size_t narrow = 0) {
     const int16_t* columns = scratch.columns;
     size_t column_count = 0;
     if (product.span_count == 1) {
@@ -83,10 +107,10 @@ inline void multiply(const supple_model& model, const format::Product& product, 
     for (size_t block = 0; block < product.rows; block += format::kBlockRows) {
         const size_t block_rows = HWY_MIN(format::kBlockRows, product.rows - block);
         for (size_t row = 0; row < block_rows; row += kStripVectors * kLanes) {
-            multiply_rows(block_rows - row, weights + 2 * row, 2 * block_rows, columns, column_count, scale,
-                          scratch.rows + block + row);
+            multiply_rows(block_rows - row, weights + 2 * row, 2 * block_rows,
+                          Columns{columns, column_count - narrow, column_count}, scale, scratch.rows + block + row);
         }
-        weights += block_rows * (column_count + column_count % 2);
+        weights += block_rows * (column_count + column_count % 2 - narrow / 2);
     }
 }
 

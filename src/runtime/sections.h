@@ -25,6 +25,7 @@ struct Sections {
     std::span<const float> constants;
     std::span<const int8_t> weights;
     std::span<const std::byte> parts;
+    std::span<const uint16_t> narrow_shapes;
 };
 
 // Calls visit(tag, member) for each section, of Sections or of any struct with the same member names.
@@ -41,11 +42,17 @@ void for_each_section(AnySections& sections, Visit visit) {
     visit(Tag::kSpans, sections.spans);
     visit(Tag::kLayers, sections.layers);
     visit(Tag::kPatches, sections.patches);
+    visit(Tag::kNarrowShapes, sections.narrow_shapes);
     visit(Tag::kVertexRuns, sections.vertex_runs);
     visit(Tag::kCopies, sections.copies);
     visit(Tag::kConstants, sections.constants);
     visit(Tag::kWeights, sections.weights);
     visit(Tag::kParts, sections.parts);
+}
+
+// `patch` is one of the file's.
+inline size_t narrow_columns(const Sections& file, const format::Patch& patch) {
+    return file.narrow_shapes.empty() ? 0 : file.narrow_shapes[&patch - file.patches.data()];
 }
 
 // Gives a part the sections that describe the rig, which a file holds once.

@@ -82,8 +82,11 @@ public:
 
     bool accepts(const format::Patch& patch) {
         uint64_t columns = 0;
-        return is_moderate(patch.scale) && patch.product.rows % 3 == 0 && accepts_spans(patch.product, columns) &&
-               (!format::has_shapes(patch) || accepts_matrix(patch.product, columns));
+        if (!is_moderate(patch.scale) || patch.product.rows % 3 != 0 || !accepts_spans(patch.product, columns))
+            return false;
+        const uint64_t narrow = narrow_columns(file_, patch);
+        return (narrow == 0 || (narrow % 4 == 0 && narrow <= columns && columns % 2 == 0)) &&
+               (!format::has_shapes(patch) || accepts_matrix(patch.product, columns - narrow / 2));
     }
 
 private:
@@ -127,6 +130,8 @@ supple_status validate(const Sections& sections, Extents& extents) {
     if (sections.info.size() != 1) return SUPPLE_ERROR_DAMAGED;
     if (needs_later_runtime(sections)) return SUPPLE_ERROR_TOO_NEW;
     if (!has_sound_description(sections) || !has_sound_inputs(sections)) return SUPPLE_ERROR_DAMAGED;
+    if (!sections.narrow_shapes.empty() && sections.narrow_shapes.size() != sections.patches.size())
+        return SUPPLE_ERROR_DAMAGED;
 
     extents = {.values = static_cast<uint32_t>(1 + sections.inputs.size())};
     ProgramChecker checker(sections, extents);

@@ -7,6 +7,7 @@
 #include "learn/examples/patches.h"
 #include "learn/network/network.h"
 #include "learn/numeric/quantise.h"
+#include "runtime/format.h"
 #include "support/tube.h"
 
 namespace supple::testing {
@@ -53,6 +54,22 @@ TEST(Quantise, FeedbackBeatsRoundingOnCorrelatedInputs) {
     const auto error = [&](const Quantised& rounded) { return product(inputs, rounded.restored() - weights).norm(); };
     EXPECT_LT(error(round_to_nearest(weights)), 0.01F * product(inputs, weights).norm());
     EXPECT_LT(error(round_with_feedback(weights, second_moments(inputs))), 0.5F * error(round_to_nearest(weights)));
+}
+
+TEST(Quantise, NarrowColumnsAreStorableAndLoseWhatWasForeseen) {
+    Random random(1, 0);
+    Table weights = random_table(300, 10, random).array().cube();
+    weights.row(7).setZero();
+    const Column importance = Column::Ones(300);
+    const Quantised rounded = round_partly_narrow(weights, 8, importance);
+    for (const Index stored : {2, 3, 6, 7})
+        EXPECT_EQ(rounded.levels.col(stored + 2), rounded.levels.col(stored).unaryExpr(&format::narrow_twin));
+    EXPECT_TRUE(rounded.levels.row(7).isZero());
+    const Column losses =
+        (rounded.restored() - weights).colwise().squaredNorm().array() / weights.colwise().squaredNorm().array();
+    EXPECT_LT(losses.head(2).maxCoeff(), 1e-4F);
+    for (Index column = 2; column < 10; ++column)
+        EXPECT_NEAR(losses[column] / narrow_loss(weights.col(column), importance), 1, 0.5F) << column;
 }
 
 TEST(Quantise, LeavesRoomInAThirtyTwoBitSum) {

@@ -62,6 +62,18 @@ std::vector<float> multiply(const std::vector<int8_t>& weights, size_t rows, con
     return sums;
 }
 
+// Returns how many of the last columns.
+uint16_t make_narrow(std::vector<int8_t>& weights, size_t rows, learn::Random& random) {
+    const size_t columns = weights.size() / rows;
+    const size_t narrow = columns % 2 == 0 ? 4 * random.below(columns / 4 + 1) : 0;
+    for (size_t end = columns; end <= weights.size() && narrow > 0; end += columns) {
+        for (size_t four = end - narrow; four < end; four += 4) {
+            for (const size_t stored : {four, four + 1}) weights[stored + 2] = format::narrow_twin(weights[stored]);
+        }
+    }
+    return static_cast<uint16_t>(narrow);
+}
+
 }  // namespace
 
 RandomModel::RandomModel(uint32_t seed) : rig_(make_tube(6)) {
@@ -112,7 +124,8 @@ RandomModel::RandomModel(uint32_t seed) : rig_(make_tube(6)) {
     for (size_t patch = 0; patch < groups.size(); ++patch) {
         Step step = random_step(3 * groups[patch].size(), patch == 1 ? 0 : 1 + random.below(3));
         step.vertices = groups[patch];
-        writer.add_patch(step.vertices, 0, step.read, step.weights, kPatchScale);
+        const uint16_t narrow = make_narrow(step.weights, step.rows, random);
+        writer.add_patch(step.vertices, 0, step.read, step.weights, kPatchScale, narrow);
         patches_.push_back(std::move(step));
     }
     for (const auto& [vertex, original] : copies_) writer.add_copied_vertex(vertex, original);

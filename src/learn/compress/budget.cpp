@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 namespace supple::learn {
 namespace {
@@ -12,6 +13,7 @@ constexpr double kLeastReturn = 0.1;
 
 // A byte spent on latents takes longer to play than one spent on shapes, and a little fewer cost no accuracy.
 constexpr double kLatentMarkup = 2;
+constexpr float kUsualNarrowLoss = 0.03F;
 
 constexpr Index kLayerBytes = sizeof(format::Layer) + sizeof(format::Span);
 constexpr Index kPatchBytes = sizeof(format::Patch) + sizeof(format::Span);
@@ -28,22 +30,41 @@ Index layer_bytes(const ShippedNetwork& network) {
 
 Index latent_bytes(const ShippedNetwork& network) { return even(network.feature_count()) + 12; }
 
-Index shape_bytes(const Market& market, size_t patch, const Allocation& allocation) {
-    const Index latents = std::reduce(allocation.latents[patch].begin(), allocation.latents[patch].end());
-    return market.examples.patches[patch].basis.rows() + even(latents) + 4;
+Index patch_bytes(const Market& market, size_t patch, Index latents, ShapeCount count) {
+    const Index rows = market.examples.patches[patch].basis.rows();
+    return count.all == 0 ? 0
+                          : kLayerBytes + kPatchBytes + (even(count.all) - count.narrow / 2) * rows +
+                                count.all * (even(latents) + 4);
 }
 
-// Shapes are stored in pairs.
-void choose_shapes(const Market& market, double price, Allocation& allocation) {
-    for (size_t patch = 0; patch < allocation.shapes.size(); ++patch) {
-        const Column& benefits = market.benefits[patch].shapes;
-        const double cost = 2 * price * static_cast<double>(shape_bytes(market, patch, allocation));
-        Index& count = allocation.shapes[patch] = 0;
-        while (count < benefits.size() &&
-               benefits.segment(count, std::min<Index>(2, benefits.size() - count)).sum() > cost) {
-            count = std::min(count + 2, benefits.size());
+Index latents_read(const Allocation& allocation, size_t patch) {
+    return std::reduce(allocation.latents[patch].begin(), allocation.latents[patch].end());
+}
+
+// Shapes are stored in pairs, and narrow ones in fours.
+ShapeCount best_shapes(const Market& market, size_t patch, Index latents, double price) {
+    const PatchBenefits& benefits = market.benefits[patch];
+    const Index most = benefits.shapes.size();
+    ShapeCount best;
+    double best_profit = 0;
+    double wide_benefit = 0;
+    for (Index wide = 0; wide <= even(most); wide += 2) {
+        double benefit = wide_benefit, before = -HUGE_VAL;
+        for (ShapeCount count = {std::min(wide, most)};; count = {count.all + 4, count.narrow + 4}) {
+            const double profit = benefit - price * static_cast<double>(patch_bytes(market, patch, latents, count));
+            if (profit > best_profit) std::tie(best, best_profit) = std::pair(count, profit);
+            if (!market.may_narrow || count.all + 4 > most || profit < before) break;
+            benefit += (benefits.shapes - benefits.narrow_losses).segment(count.all, 4).sum();
+            before = profit;
         }
+        if (wide < most) wide_benefit += benefits.shapes.segment(wide, std::min<Index>(2, most - wide)).sum();
     }
+    return best;
+}
+
+void choose_shapes(const Market& market, double price, Allocation& allocation) {
+    for (size_t patch = 0; patch < allocation.shapes.size(); ++patch)
+        allocation.shapes[patch] = best_shapes(market, patch, latents_read(allocation, patch), price);
 }
 
 using Profits = Eigen::VectorXd;  // of taking none, the first, the first two, and so on
@@ -70,8 +91,8 @@ void choose_latents(const Market& market, double price, Allocation& allocation) 
     const auto for_each_feed = [&](auto visit) {
         for (size_t patch = 0; patch < allocation.shapes.size(); ++patch) {
             const std::vector<Feed>& feeds = market.fitter.feeds(patch);
-            for (size_t i = 0; i < feeds.size() && allocation.shapes[patch] > 0; ++i) {
-                visit(feed_profits(market.benefits[patch].latents[i], allocation.shapes[patch], price),
+            for (size_t i = 0; i < feeds.size() && allocation.shapes[patch].all > 0; ++i) {
+                visit(feed_profits(market.benefits[patch].latents[i], allocation.shapes[patch].all, price),
                       regions[feeds[i].region], allocation.latents[patch][i]);
             }
         }
@@ -92,8 +113,8 @@ double total_bytes(const Market& market, const Allocation& allocation) {
     std::vector<Index> computed(market.networks.size());
     Index bytes = 0;
     for (size_t patch = 0; patch < allocation.shapes.size(); ++patch) {
-        if (allocation.shapes[patch] == 0) continue;
-        bytes += kLayerBytes + kPatchBytes + even(allocation.shapes[patch]) * shape_bytes(market, patch, allocation);
+        if (allocation.shapes[patch].all == 0) continue;
+        bytes += patch_bytes(market, patch, latents_read(allocation, patch), allocation.shapes[patch]);
         for (size_t i = 0; i < allocation.latents[patch].size(); ++i) {
             Index& count = computed[market.fitter.feeds(patch)[i].region];
             count = std::max(count, allocation.latents[patch][i]);
@@ -112,6 +133,7 @@ PatchBenefits guess_benefits(const Subspace& patch, Index training_count, const 
                              const Column& vertex_weights) {
     const float weight = vertex_weights(patch.vertices).mean() / static_cast<float>(training_count);
     PatchBenefits benefits = {patch.coefficients.topRows(training_count).colwise().squaredNorm() * weight};
+    benefits.narrow_losses = kUsualNarrowLoss * benefits.shapes;
     for (const Feed& feed : feeds) benefits.latents.emplace_back(feed.benefits);
     return benefits;
 }
@@ -120,7 +142,7 @@ PatchBenefits benefits_of(const PatchFit& fit) {
     Table through_shapes = fit.moments.diagonal().asDiagonal() * fit.mixing.cwiseAbs2() * fit.benefits.asDiagonal();
     for (Index shape = 1; shape < through_shapes.cols(); ++shape)
         through_shapes.col(shape) += through_shapes.col(shape - 1);
-    PatchBenefits benefits = {fit.benefits};
+    PatchBenefits benefits = {fit.benefits, fit.narrow_losses};
     Index first = 0;
     for (const Index count : fit.latent_counts) {
         benefits.latents.emplace_back(through_shapes.middleRows(first, count));
@@ -131,7 +153,7 @@ PatchBenefits benefits_of(const PatchFit& fit) {
 
 Allocation Market::allocate(double bytes, const LatentCounts* latents) const {
     const auto at_price = [&](double price) {
-        Allocation allocation = {.shapes = std::vector<Index>(examples.patches.size())};
+        Allocation allocation = {.shapes = std::vector<ShapeCount>(examples.patches.size())};
         for (size_t patch = 0; patch < examples.patches.size(); ++patch) {
             allocation.latents.push_back(latents != nullptr ? (*latents)[patch]
                                                             : std::vector<Index>(fitter.feeds(patch).size()));

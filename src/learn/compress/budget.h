@@ -11,12 +11,13 @@ using LatentCounts = std::vector<std::vector<Index>>;
 
 struct Allocation {
     LatentCounts latents;
-    std::vector<Index> shapes;
+    std::vector<ShapeCount> shapes;
 };
 
 // The weighted squared error that each part of a patch would remove.
 struct PatchBenefits {
     Column shapes;
+    Column narrow_losses;  // what each shape loses at four bits
     // For each feed, a row for each latent. Column s is its benefit through the first s + 1 shapes; the last column
     // stands for any more.
     std::vector<Table> latents;
@@ -34,6 +35,7 @@ struct Market {
     const ShapeFitter& fitter;
     std::vector<PatchBenefits> benefits;  // for each patch
     float remaining_error = 0;            // that no spending removes
+    bool may_narrow = false;
 
     // Spends at most about `bytes`, and less where more would hardly show. With `latents`, chooses only the shapes.
     Allocation allocate(double bytes, const LatentCounts* latents = nullptr) const;

@@ -7,7 +7,7 @@
 
 namespace supple::learn {
 
-std::string compress(const Rig& rig, const Examples& examples, const Driver& driver, size_t max_bytes,
+std::string compress(const Rig& rig, const Examples& examples, const Driver& driver, size_t max_bytes, bool may_narrow,
                      Progress& progress) {
     constexpr int kRounds = 2;
     const size_t patch_count = examples.patches.size();
@@ -19,7 +19,7 @@ std::string compress(const Rig& rig, const Examples& examples, const Driver& dri
     });
     const ShapeFitter fitter(examples, driver, networks);
 
-    Market market = {examples, networks, fitter, {}, driver.remaining_error};
+    Market market = {examples, networks, fitter, {}, driver.remaining_error, may_narrow};
     for (size_t patch = 0; patch < patch_count; ++patch) {
         market.benefits.push_back(guess_benefits(examples.patches[patch], examples.training_count(),
                                                  fitter.feeds(patch), driver.vertex_weights));
@@ -40,10 +40,9 @@ std::string compress(const Rig& rig, const Examples& examples, const Driver& dri
     // The market leaves out small things, such as inputs and padding; the packed file has the last word.
     std::vector<ShippedPatch> patches(patch_count);
     while (true) {
-        const std::vector<Index> shapes = market.allocate(bytes, &latents).shapes;
+        const std::vector<ShapeCount> shapes = market.allocate(bytes, &latents).shapes;
         parallel_for(patch_count, [&](size_t patch) {
-            if (patches[patch].shapes.levels.cols() != shapes[patch])
-                patches[patch] = fitter.ship(patch, fits[patch], shapes[patch]);
+            if (patches[patch].count != shapes[patch]) patches[patch] = fitter.ship(patch, fits[patch], shapes[patch]);
         });
         std::string file = pack(rig, examples, {driver.regions, networks, patches});
         if (file.size() <= max_bytes || bytes <= 0) return file;

@@ -46,7 +46,8 @@ std::string pack(const Rig& rig, const Examples& examples, const ShippedModel& m
             reads.push_back({latents[region].first, static_cast<uint32_t>(count)});
         const Span weights = add_linear_layer(writer, reads, patch.mixing);
         writer.add_patch(examples.patches[index].vertices, region_of[index], {weights},
-                         Quantised{patch.shapes.levels.transpose()}.by_output(), patch.scale * examples.unit);
+                         Quantised{patch.shapes.levels.transpose()}.by_output(), patch.scale * examples.unit,
+                         static_cast<uint16_t>(patch.count.narrow));
     }
     return finish_model(writer, examples);
 }

@@ -11,6 +11,8 @@ constexpr Index kMostShapes = 128;
 // What a tilt of the surface costs against a shift of it, along an edge inside a patch and one across its border.
 constexpr float kInnerTilt = 0.5F;
 constexpr float kBorderTilt = 2;
+// Rounding noise tilts the surface more than a smooth error of its size.
+constexpr float kNoiseCost = 1.25F;
 // Weights peak at half of the 16-bit range in training.
 constexpr float kWeightPeak = 16000;
 
@@ -102,27 +104,34 @@ PatchFit ShapeFitter::fit(size_t patch, const std::vector<Index>& latent_counts)
     // Projecting the field gives small weights. Inverting the root would give the same result from huge ones that
     // cancel.
     fit.mixing = product(cost_of_root, spectrum.vectors.leftCols(count)) * fit.benefits.cwiseInverse().asDiagonal();
+    const Table shapes = product(fit.field, product(root, spectrum.vectors.leftCols(count)));
+    const Column importance = per_coordinate(driver_.vertex_weights(examples_.patches[patch].vertices));
+    fit.narrow_losses.resize(count);
+    for (Index shape = 0; shape < count; ++shape)
+        fit.narrow_losses[shape] =
+            kNoiseCost * narrow_loss(shapes.col(shape), importance) * importance.dot(shapes.col(shape).cwiseAbs2());
     return fit;
 }
 
-ShippedPatch ShapeFitter::ship(size_t patch, const PatchFit& fit, Index shape_count) const {
-    ShippedPatch shipped = {.mixing = round_with_feedback(fit.mixing.leftCols(shape_count), fit.moments)};
+ShippedPatch ShapeFitter::ship(size_t patch, const PatchFit& fit, ShapeCount count) const {
+    ShippedPatch shipped = {.mixing = round_with_feedback(fit.mixing.leftCols(count.all), fit.moments), .count = count};
+    if (count.all == 0) return shipped;
     const Table mixing = shipped.mixing.restored();
     // The best shapes for the weights as rounded.
     const Table correlations = product(fit.moments, mixing);
-    shipped.shapes = round_to_nearest(
+    shipped.shapes = round_partly_narrow(
         solve(transposed_product(mixing, correlations), product(fit.field, correlations).transpose(), 1e-6F)
-            .transpose());
-    if (shape_count == 0) return shipped;
+            .transpose(),
+        count.narrow, per_coordinate(driver_.vertex_weights(examples_.patches[patch].vertices)));
 
-    Table weights = Table::Zero(examples_.training_count(), shape_count);
+    Table weights = Table::Zero(examples_.training_count(), count.all);
     Index first = 0;
     for (size_t i = 0; i < feeds_[patch].size(); ++i) {
         const uint32_t region = feeds_[patch][i].region;
-        const Index count = fit.latent_counts[i];
-        if (count > 0) shipped.reads.emplace_back(region, count);
-        add_product(networks_[region].latents.leftCols(count), mixing.middleRows(first, count), 1, weights);
-        first += count;
+        const Index read = fit.latent_counts[i];
+        if (read > 0) shipped.reads.emplace_back(region, read);
+        add_product(networks_[region].latents.leftCols(read), mixing.middleRows(first, read), 1, weights);
+        first += read;
     }
     shipped.scale =
         std::max((weights * shipped.shapes.scales.asDiagonal()).cwiseAbs().maxCoeff() / kWeightPeak, 1e-20F);

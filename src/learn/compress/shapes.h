@@ -21,13 +21,22 @@ struct PatchFit {
     Table moments;                     // of those latents
     Table mixing;                      // from the latents to each shape's weight
     Column benefits;
+    Column narrow_losses;  // of each shape's benefit, at four bits
+};
+
+// Of a patch's shapes, the last `narrow` take four bits.
+struct ShapeCount {
+    Index all = 0, narrow = 0;
+
+    bool operator==(const ShapeCount&) const = default;
 };
 
 struct ShippedPatch {
     std::vector<std::pair<uint32_t, Index>> reads;  // regions, and how many of their leading latents
     Quantised mixing;                               // its scales give weights in 16 bits
     Quantised shapes;                               // a row for each coordinate; only the levels ship
-    float scale = 0;                                // deltas = scale * shapes.levels * weights
+    ShapeCount count;
+    float scale = 0;  // deltas = scale * shapes.levels * weights
 };
 
 // Fits each patch to the networks' cross-faded prediction, not to the data: shapes that nothing can drive cost bytes
@@ -39,7 +48,7 @@ public:
     const std::vector<Feed>& feeds(size_t patch) const { return feeds_[patch]; }
 
     PatchFit fit(size_t patch, const std::vector<Index>& latent_counts) const;
-    ShippedPatch ship(size_t patch, const PatchFit& fit, Index shape_count) const;
+    ShippedPatch ship(size_t patch, const PatchFit& fit, ShapeCount count) const;
 
 private:
     Table error_metric(size_t patch) const;

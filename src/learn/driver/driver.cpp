@@ -35,6 +35,7 @@ std::string name_of(const Examples& examples, const Region& region) {
 
 struct Pupil {
     Lesson lesson;
+    float scale = 0;  // what its targets were divided by
     Network network;
     std::vector<Checkpoint> curve;  // in weighted squared error, summed over vertices
 };
@@ -44,7 +45,8 @@ Pupil teach(const Examples& examples, const Region& region, const Column& vertex
     Random random = teacher.random(1 + region.patches[0]);
     RegionTargets targets = find_targets(examples, region, vertex_weights, plan.outputs, random);
     Pupil pupil = {{gather_inputs(examples, region.controls).standardised(), std::move(targets.components),
-                    examples.training_count()}};
+                    examples.training_count()},
+                   targets.scale};
     pupil.network = Network(plan.inputs, plan.widths, pupil.lesson.targets.cols(), random);
     if (targets.scale == 0) {
         progress.advance(plan.work());
@@ -64,7 +66,8 @@ std::vector<uint32_t> missed_controls(const Pupil& pupil, const Region& region, 
     Table error = pupil.lesson.targets.topRows(inputs.rows());
     add_product(pupil.network.features(inputs), pupil.network.output, -1, error);
     const float least_gain = kLeastMissedShare * error.squaredNorm() / static_cast<float>(inputs.rows());
-    return relevance.find_missed(error, inputs / kInputSpread, region.controls, least_gain);
+    return relevance.find_missed(error, pupil.scale, inputs / kInputSpread, region.controls, region.patches,
+                                 least_gain);
 }
 
 // Adds the controls that the regions lacked, and returns the error that the trials left at each vertex.

@@ -49,7 +49,7 @@ std::vector<std::optional<bool>> held_earlier(const Label& earlier, const std::v
         held[frame] = found->second;
         ++known;
     }
-    if (known == frames.size() || 10 * known < 9 * earlier.frames.size()) held.clear();
+    if (frames.size() <= earlier.frames.size() || 10 * known < 9 * earlier.frames.size()) held.clear();
     return held;
 }
 

@@ -1,6 +1,7 @@
 #include "learn/examples/patches.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "learn/numeric/table.h"
@@ -80,6 +81,48 @@ void straighten_borders(const Surface& surface, std::vector<uint32_t>& patch_of)
     }
 }
 
+// The connected pieces of all patches, the largest first.
+Patches find_pieces(const Surface& surface, const std::vector<uint32_t>& patch_of) {
+    Patches pieces;
+    std::vector<bool> found(patch_of.size());
+    for (uint32_t start = 0; start < patch_of.size(); ++start) {
+        if (found[start] || surface.is_copy(start)) continue;
+        found[start] = true;
+        std::vector<uint32_t>& piece = pieces.emplace_back(1, start);
+        for (size_t next = 0; next < piece.size(); ++next) {
+            for (const uint32_t other : surface.neighbours[piece[next]]) {
+                if (found[other] || patch_of[other] != patch_of[start]) continue;
+                found[other] = true;
+                piece.push_back(other);
+            }
+        }
+    }
+    std::ranges::stable_sort(pieces, std::greater(), &std::vector<uint32_t>::size);
+    return pieces;
+}
+
+// A cut may leave a fingertip in a patch of the elbow, which would then let each move the other. Whole shells stay.
+void return_strays(const Surface& surface, std::vector<uint32_t>& patch_of, uint32_t& patch_count) {
+    std::vector<bool> has_piece(patch_count);
+    for (const std::vector<uint32_t>& piece : find_pieces(surface, patch_of)) {
+        const uint32_t own = patch_of[piece[0]];
+        if (!has_piece[own]) {
+            has_piece[own] = true;
+            continue;
+        }
+        std::map<uint32_t, size_t> touching;
+        for (const uint32_t vertex : piece) {
+            for (const uint32_t other : surface.neighbours[vertex]) ++touching[patch_of[other]];
+        }
+        touching.erase(own);
+        if (touching.empty()) continue;
+        const uint32_t nearest =
+            std::ranges::max_element(touching, {}, [](const auto& entry) { return entry.second; })->first;
+        const uint32_t patch = piece.size() < 2 * kLeastVertices ? nearest : patch_count++;
+        for (const uint32_t vertex : piece) patch_of[vertex] = patch;
+    }
+}
+
 }  // namespace
 
 Patches split_into_patches(const Rig& rig, const Surface& surface) {
@@ -104,6 +147,7 @@ Patches split_into_patches(const Rig& rig, const Surface& surface) {
         }
     }
     straighten_borders(surface, patch_of);
+    return_strays(surface, patch_of, patch_count);
 
     Patches patches(patch_count);
     for (const uint32_t vertex : welded) patches[patch_of[vertex]].push_back(vertex);

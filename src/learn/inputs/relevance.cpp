@@ -1,15 +1,19 @@
 #include "learn/inputs/relevance.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/parallel.h"
 
 namespace supple::learn {
 namespace {
 
-// In standard deviations of chance.
+// In standard deviations of chance, whose tail is long.
 constexpr float kSureness = 4.5F;
+// A far bone moves distant skin, so it must be surer, and explain this much of a typical vertex's squared delta. Stray
+// skin weights, below the last, do not make a bone near.
+constexpr float kFarSureness = 7.5F;
+constexpr float kFarGain = 0.02F;
+constexpr float kStrayWeight = 0.01F;
 constexpr Index kProbedShapes = 12;
 // A control is ignored where it explains less than this share of the mesh's typical delta.
 constexpr float kFaintestShare = 5e-3F;
@@ -35,10 +39,25 @@ Table powers(const Control& control, Index frames) {
 
 float mean_square(const TableView& data) { return data.squaredNorm() / static_cast<float>(data.rows()); }
 
+std::set<uint32_t> carriers_of(const Rig& rig, std::span<const uint32_t> vertices) {
+    std::set<uint32_t> carriers;
+    for (const uint32_t vertex : vertices) {
+        for (uint32_t i = rig.skin.starts[vertex]; i < rig.skin.starts[vertex + 1]; ++i) {
+            if (rig.skin.influences[i].weight >= kStrayWeight) carriers.insert(rig.skin.influences[i].bone);
+        }
+    }
+    return carriers;
+}
+
 }  // namespace
 
 Relevance::Relevance(const Rig& rig, const Examples& examples)
     : rig_(rig), examples_(examples), references_(reference_bones(rig)), starts_{0} {
+    for (const Influence& influence : rig.skin.influences) all_carriers_.insert(influence.bone);
+    for (const Subspace& patch : examples.patches) {
+        typical_square_ += mean_square(patch.coefficients.topRows(examples.training_count())) /
+                           static_cast<float>(examples.patch_of.size());
+    }
     std::vector<Table> each;
     for (const Control& control : examples.controls) {
         each.push_back(powers(control, examples.training_count()));
@@ -52,13 +71,21 @@ TableView Relevance::features_of(uint32_t control) const {
     return features_.middleCols(starts_[control], starts_[control + 1] - starts_[control]);
 }
 
-std::vector<uint32_t> Relevance::controls_under(std::span<const uint32_t> vertices) const {
-    std::set<uint32_t> carriers;
-    for (const uint32_t vertex : vertices) {
-        for (uint32_t i = rig_.skin.starts[vertex]; i < rig_.skin.starts[vertex + 1]; ++i) {
-            carriers.insert(rig_.skin.influences[i].bone);
-        }
+std::vector<bool> Relevance::far_controls(const Carriers& carriers) const {
+    std::set<uint32_t> near = carriers;
+    for (const uint32_t bone : carriers) near.insert(references_[bone]);
+    std::vector<bool> far;
+    for (const Control& control : examples_.controls) {
+        const int bone = control.bone;
+        // Where a curve or a bone without skin acts, the skeleton does not say.
+        const bool is_near =
+            bone < 0 || !all_carriers_.contains(bone) || near.contains(bone) || near.contains(references_[bone]);
+        far.push_back(!is_near);
     }
+    return far;
+}
+
+std::vector<uint32_t> Relevance::controls_under(const Carriers& carriers) const {
     // A bone above all the carriers moves them together, and one above none does not move them.
     std::vector<size_t> carriers_below(rig_.bones.size());
     for (uint32_t bone : carriers) {
@@ -73,7 +100,8 @@ std::vector<uint32_t> Relevance::controls_under(std::span<const uint32_t> vertic
     return controls;
 }
 
-std::vector<float> Relevance::sure_gains(const TableView& target) const {
+std::vector<float> Relevance::sure_gains(const TableView& target, float unit, const Carriers& carriers) const {
+    const std::vector<bool> far = far_controls(carriers);
     const std::vector<ptrdiff_t>& folds = examples_.holdout.fold_starts;
     std::vector<Table> fits;
     for (size_t fold = 0; fold + 1 < folds.size(); ++fold) {
@@ -97,12 +125,15 @@ std::vector<float> Relevance::sure_gains(const TableView& target) const {
                 variance += shared * shared;
             }
         }
-        gains.push_back(agreement > kSureness * std::sqrt(variance) ? static_cast<float>(2 * agreement) : 0);
+        const bool is_sure = agreement > (far[control] ? kFarSureness : kSureness) * std::sqrt(variance);
+        const bool is_faint = far[control] && 2 * agreement * unit * unit < kFarGain * typical_square_;
+        gains.push_back(is_sure && !is_faint ? static_cast<float>(2 * agreement) : 0);
     }
     return gains;
 }
 
-Gains Relevance::explain(const TableView& movement, std::vector<uint32_t> preferred, float least_gain) const {
+Gains Relevance::explain(const TableView& movement, const Carriers& carriers, float least_gain) const {
+    std::vector<uint32_t> preferred = controls_under(carriers);
     Gains gains;
     Table left = centred(movement);
     Table explained(left.rows(), 0);  // whitened
@@ -127,7 +158,7 @@ Gains Relevance::explain(const TableView& movement, std::vector<uint32_t> prefer
     for (const uint32_t control : preferred) take(control);
 
     while (gains.size() < std::min(kMostControls, examples_.controls.size())) {
-        std::vector<float> candidates = sure_gains(left);
+        std::vector<float> candidates = sure_gains(left, 1, carriers);
         for (const auto& [control, gain] : gains) candidates[control] = 0;
         const auto best = std::ranges::max_element(candidates);
         if (*best <= least_gain) break;
@@ -138,10 +169,6 @@ Gains Relevance::explain(const TableView& movement, std::vector<uint32_t> prefer
 
 std::vector<Gains> Relevance::explain_patches() const {
     const Index frames = examples_.training_count();
-    double mean_square = 0;
-    for (const Subspace& patch : examples_.patches) mean_square += patch.coefficients.topRows(frames).squaredNorm();
-    mean_square /= static_cast<double>(frames) * static_cast<double>(examples_.patch_of.size());
-
     std::vector<Gains> gains(examples_.patches.size());
     parallel_for(gains.size(), [&](size_t index) {
         const Subspace& patch = examples_.patches[index];
@@ -150,26 +177,29 @@ std::vector<Gains> Relevance::explain_patches() const {
             const std::vector<uint32_t>& neighbours = examples_.surface.neighbours[vertex];
             around.insert(around.end(), neighbours.begin(), neighbours.end());
         }
-        const float least = static_cast<float>(mean_square) * kFaintestShare * kFaintestShare *
-                            static_cast<float>(patch.vertices.size());
+        const float least =
+            typical_square_ * kFaintestShare * kFaintestShare * static_cast<float>(patch.vertices.size());
         const auto movement = patch.coefficients.topLeftCorner(frames, std::min(kProbedShapes, patch.basis.cols()));
         if (movement.squaredNorm() <= least * static_cast<float>(frames)) return;
-        gains[index] = explain(movement, controls_under(around), least);
+        gains[index] = explain(movement, carriers_of(rig_, around), least);
         std::erase_if(gains[index], [&](const auto& entry) { return entry.second < least; });
     });
     return gains;
 }
 
-std::vector<uint32_t> Relevance::find_missed(const TableView& error, const TableView& inputs,
-                                             const std::vector<uint32_t>& known, float least_gain) const {
+std::vector<uint32_t> Relevance::find_missed(const TableView& error, float unit, const TableView& inputs,
+                                             const std::vector<uint32_t>& known, std::span<const uint32_t> patches,
+                                             float least_gain) const {
+    Carriers carriers;
+    for (const uint32_t patch : patches) carriers.merge(carriers_of(rig_, examples_.patches[patch].vertices));
     const Table left = centred(error);
-    std::vector<float> gains = sure_gains(left);
+    std::vector<float> gains = sure_gains(left, unit, carriers);
     const Index leading = std::min<Index>(left.cols(), 4);
     Table combined(left.rows(), leading * inputs.cols());
     for (Index input = 0; input < inputs.cols(); ++input) {
         combined.middleCols(input * leading, leading) = inputs.col(input).asDiagonal() * left.leftCols(leading);
     }
-    const std::vector<float> combined_gains = sure_gains(centred(combined));
+    const std::vector<float> combined_gains = sure_gains(centred(combined), unit, carriers);
 
     std::vector<uint32_t> missed;
     for (uint32_t control = 0; control < gains.size(); ++control) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -149,8 +150,9 @@ void drop_idle_controls(const Rig& rig, Examples& examples, Findings& findings) 
         const auto movement = coefficients.topRows(examples.training_count());
         const Table inputs = gather_inputs(examples, used[patch]).standardised().topRows(movement.rows());
         const float least_gain = kMostUnexplained * movement.squaredNorm() / static_cast<float>(movement.rows());
-        const std::vector<uint32_t> missed = relevance.find_missed(
-            movement.leftCols(std::min<Index>(4, movement.cols())), inputs / kInputSpread, used[patch], least_gain);
+        const std::vector<uint32_t> missed =
+            relevance.find_missed(movement.leftCols(std::min<Index>(4, movement.cols())), 1, inputs / kInputSpread,
+                                  used[patch], std::array{static_cast<uint32_t>(patch)}, least_gain);
         used[patch].insert(used[patch].end(), missed.begin(), missed.end());
     });
     std::vector<uint8_t> idle(examples.controls.size(), 1);

@@ -10,6 +10,17 @@ namespace {
 // Of the budget, for the gated layers. The rest goes to latents, mixing and shapes, by their measured worth.
 constexpr double kLayerShare = 0.11;
 
+// Narrow shapes take as long to play as wide ones. With more bytes a vertex than this, they gain too little for that.
+constexpr size_t kTightBytes = 35;
+
+bool may_narrow(const Job& job) {
+    size_t vertices = 0;
+    for (const Subspace& patch : job.examples.patches) vertices += patch.basis.cols() > 0 ? patch.vertices.size() : 0;
+    const TrainOptions& options = job.options;
+    return options.narrow_shapes.value_or(options.quality == Quality::kFinal || options.max_error ||
+                                          job.max_bytes < kTightBytes * vertices);
+}
+
 // Small networks for overlapping regions, and shapes for each patch.
 class DefaultModel final : public Fitted {
 public:
@@ -21,7 +32,7 @@ public:
     }
 
     std::string pack(const Job& job) const override {
-        return compress(job.rig, job.examples, driver_, job.max_bytes, job.progress);
+        return compress(job.rig, job.examples, driver_, job.max_bytes, may_narrow(job), job.progress);
     }
 
     void pass(Archive& archive) override { archive(driver_); }

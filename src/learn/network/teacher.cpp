@@ -69,7 +69,7 @@ Teacher::Teacher(const Examples& examples, const TrainOptions& options, std::str
     : examples_(examples), options_(options), part_(std::move(part)), run_(run) {}
 
 Schedule Teacher::schedule(Index usual_steps) const {
-    constexpr double kLengths[] = {0.25, 1, 5};  // for each quality
+    constexpr double kLengths[] = {0.25, 1, 4};  // for each quality
     const NetworkOptions& asked = options_.network;
     Schedule schedule = {.dropout = static_cast<float>(asked.dropout)};
     double frames =

@@ -18,7 +18,54 @@ Column choose_scales(const TableView& weights, float highest_level) {
 
 Table nearest_levels(const TableView& levels) { return levels.array().round().min(kHighestLevel).max(-kHighestLevel); }
 
+constexpr float kNarrowStep = 16;
+
+// The nearest of sixteen levels, which lie `offsets` above multiples of the step.
+template <class Offsets>
+Column narrow_levels(const Column& levels, const Offsets& offsets) {
+    return ((levels.array() - offsets) / kNarrowStep).round().max(-8).min(7) * kNarrowStep + offsets;
+}
+
+struct NarrowScale {
+    float scale = 1e-30F;
+    float loss = 0;
+};
+
+// With so few levels, it pays to cut the peaks off.
+NarrowScale narrow_scale(const Column& weights, const Column& importance) {
+    const float total = importance.dot(weights.cwiseAbs2());
+    if (total <= 0) return {};
+    NarrowScale best = {1, 2};
+    const float widest = weights.cwiseAbs().maxCoeff() / (7 * kNarrowStep);
+    for (int cut = 0; cut < 10; ++cut) {
+        const float scale = widest * std::pow(0.9F, static_cast<float>(cut));
+        const float loss = importance.dot((narrow_levels(weights / scale, 0.0F) * scale - weights).cwiseAbs2()) / total;
+        if (loss < best.loss) best = {scale, loss};
+    }
+    return best;
+}
+
 }  // namespace
+
+float narrow_loss(const Column& weights, const Column& importance) { return narrow_scale(weights, importance).loss; }
+
+Quantised round_partly_narrow(const TableView& weights, Index narrow, const Column& importance) {
+    Quantised rounded = round_to_nearest(weights);
+    const auto levels_of = [&](Index column) -> Column {
+        rounded.scales[column] = narrow_scale(weights.col(column), importance).scale;
+        return weights.col(column) / rounded.scales[column];
+    };
+    for (Index four = weights.cols() - narrow; four < weights.cols(); four += 4) {
+        for (const Index stored : {four, four + 1}) {
+            // The twin fixes the low bits, which shift the stored column's levels but leave them as many.
+            const Column twin = narrow_levels(levels_of(stored + 2), 0.0F);
+            const Eigen::ArrayXf low_bits = twin.array() / kNarrowStep + (twin.array() < 0).cast<float>() * 16;
+            rounded.levels.col(stored + 2) = twin.cast<int8_t>();
+            rounded.levels.col(stored) = narrow_levels(levels_of(stored), low_bits).cast<int8_t>();
+        }
+    }
+    return rounded;
+}
 
 Quantised round_to_nearest(const TableView& weights) {
     const Column scales = choose_scales(weights, kHighestLevel);
