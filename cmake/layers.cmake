@@ -20,7 +20,7 @@ function(supple_layer name)
     endforeach()
 
     list(FILTER files EXCLUDE REGEX "/main\\.cpp$")
-    add_library(supple_${name} STATIC ${files} ${PROJECT_SOURCE_DIR}/cmake/empty.cpp)
+    add_library(supple_${name} STATIC ${files})
     set_target_properties(supple_${name} PROPERTIES SUPPLE_VISIBLE_LAYERS "${visible}")
     list(TRANSFORM ARG_USES PREPEND supple_)
     target_link_libraries(supple_${name} PUBLIC ${ARG_USES} ${ARG_LINKS})

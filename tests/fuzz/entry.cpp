@@ -1,7 +1,11 @@
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/file.h"
+#include "fuzz/seeds.h"
 #include "fuzz/targets.h"
 
 namespace {
@@ -15,6 +19,16 @@ const supple::testing::FuzzTarget& chosen_target() {
 }
 
 }  // namespace
+
+// Adds the target's seeds to the folder SUPPLE_FUZZ_CORPUS, if that is set.
+extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
+    const char* folder = std::getenv("SUPPLE_FUZZ_CORPUS");
+    if (folder == nullptr) return 0;
+    size_t index = 0;
+    for (const std::string& seed : supple::testing::fuzz_seeds(chosen_target().name))
+        supple::write_file(fmt::format("{}/seed{}", folder, index++), seed);
+    return 0;
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
     static const auto& target = chosen_target();

@@ -6,11 +6,15 @@
 #include <array>
 #include <cstring>
 #include <fstream>
+#include <numeric>
 
+#include "cli/project_file.h"
+#include "cli/values.h"
 #include "formats/bvh/bvh.h"
 #include "formats/cache_file.h"
 #include "formats/fbx/reader.h"
 #include "formats/gltf/reader.h"
+#include "formats/samples.h"
 #include "runtime/checksum.h"
 #include "runtime/format.h"
 #include "scene/animation.h"
@@ -28,18 +32,37 @@ const TemporaryFolder& folder() {
     return temporary;
 }
 
+// What the rest of Supple takes on trust.
+void require_sound(const Faces& faces, size_t vertex_count) {
+    if (std::accumulate(faces.sizes.begin(), faces.sizes.end(), size_t{0}) != faces.corners.size() ||
+        std::ranges::any_of(faces.corners, [&](uint32_t corner) { return corner >= vertex_count; }))
+        throw std::logic_error("A reader let faces through that do not fit their mesh");
+}
+
+void play(const std::shared_ptr<const Scene>& character, const std::shared_ptr<const Scene>& animated) {
+    const Animation animation(character, animated);
+    std::vector<Point> points(character->rig.rest.size());
+    for (size_t step = 0; step < kMostFrames; ++step) {
+        const size_t frame = step * (animation.frame_count() - 1) / (kMostFrames - 1);
+        deform(character->rig, animation.pose_at(animation.seconds_of(frame)), {}, points);
+    }
+}
+
+// On its own rig, then on another file's.
 template <class Read>
 bool play_scene(Read read) {
+    static const auto other = std::make_shared<const Scene>(read_gltf("other.glb", GltfSample().glb()));
+    bool accepted = false;
     try {
         const auto scene = std::make_shared<const Scene>(read());
-        const Animation animation(scene, scene);
-        std::vector<Point> points(scene->rig.rest.size());
-        for (size_t frame = 0; frame < std::min(animation.frame_count(), kMostFrames); ++frame)
-            deform(scene->rig, animation.pose_at(animation.seconds_of(frame)), {}, points);
-        return true;
+        for (const Mesh& mesh : scene->rig.meshes) require_sound(mesh.faces, mesh.vertex_count);
+        play(scene, scene);
+        accepted = true;
+        play(other, scene);
     } catch (const Error&) {
-        return false;
+        return accepted;
     }
+    return true;
 }
 
 std::filesystem::path stored(const char* name, std::string_view bytes) {
@@ -50,6 +73,7 @@ std::filesystem::path stored(const char* name, std::string_view bytes) {
 bool play_cache(const std::filesystem::path& path) {
     try {
         const std::unique_ptr<Cache> cache = open_cache(path);
+        for (const Track& track : cache->layout().tracks) require_sound(track.faces, track.vertex_count);
         std::vector<Point> points(cache->layout().vertex_count());
         for (size_t frame = 0; frame < std::min(cache->layout().frame_count, kMostFrames); ++frame)
             cache->read(frame, points);
@@ -59,12 +83,53 @@ bool play_cache(const std::filesystem::path& path) {
     }
 }
 
-// The description, a zero, and the data file.
-bool play_maya_cache(std::string_view bytes) {
+// What comes before the first zero, and what after.
+std::pair<std::string_view, std::string_view> two_files(std::string_view bytes) {
     const size_t zero = std::min(bytes.find('\0'), bytes.size());
-    for (const char* name : {"a.mc", "a.mcx", "aFrame1.mc"})
-        stored(name, bytes.substr(std::min(zero + 1, bytes.size())));
-    return play_cache(stored("a.xml", bytes.substr(0, zero)));
+    return {bytes.substr(0, zero), bytes.substr(std::min(zero + 1, bytes.size()))};
+}
+
+bool play_obj_sequence(std::string_view bytes) {
+    const auto [first, second] = two_files(bytes);
+    stored("a.2.obj", second);
+    return play_cache(stored("a.1.obj", first));
+}
+
+bool play_maya_cache(std::string_view bytes) {
+    const auto [description, data] = two_files(bytes);
+    for (const char* name : {"a.mc", "a.mcx", "aFrame1.mc"}) stored(name, data);
+    return play_cache(stored("a.xml", description));
+}
+
+template <class Parse>
+bool parses(Parse parse, const std::string& text) {
+    try {
+        parse(text);
+        return true;
+    } catch (const cli::UsageError&) {
+        return false;
+    }
+}
+
+void parse_as_every_kind(const std::string& text) {
+    parses(cli::parse_frames, text);
+    for (const auto parse : {cli::parse_bytes, cli::parse_count}) parses(parse, text);
+    for (const auto parse :
+         {cli::parse_length_mm, cli::parse_metres_per_unit, cli::parse_frames_per_second, cli::parse_seconds})
+        parses(parse, text);
+}
+
+bool read_project(std::string_view bytes) {
+    try {
+        const cli::ProjectFile project = cli::read_project_file(stored("supple.toml", bytes));
+        for (const auto& sections : {std::vector{project.top, project.train}, project.clips, project.eval_clips})
+            for (const cli::Section& section : sections)
+                for (const cli::Setting& setting : section.settings)
+                    std::ranges::for_each(setting.values, parse_as_every_kind);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 // The checksum is made right first, or it would hide all that lies behind it.
@@ -107,8 +172,9 @@ constexpr auto kTargets = std::to_array<FuzzTarget>({
     {"alembic", [](std::string_view bytes) { return play_cache(stored("a.abc", bytes)); }},
     {"pc2", [](std::string_view bytes) { return play_cache(stored("a.pc2", bytes)); }},
     {"mdd", [](std::string_view bytes) { return play_cache(stored("a.mdd", bytes)); }},
-    {"obj", [](std::string_view bytes) { return play_cache(stored("a.obj", bytes)); }},
+    {"obj", play_obj_sequence},
     {"maya", play_maya_cache},
+    {"project", read_project},
     {"model", play_model},
 });
 
