@@ -18,7 +18,6 @@ class Baseline:
     recipe: str
     train_cpu_s: float
     scaled_up: bool
-    onnx_us: float
     sizes: list[Json]  # bytes and errors at each threshold; empty for a short run, whose errors mean nothing
 
 
@@ -56,7 +55,7 @@ def scale_up(steps: tuple[int, int], seconds: tuple[float, float]) -> float:
 def measure_baseline(python: Path, recipe: str, full: bool) -> Baseline:
     if full or recipe not in SHORT_STEPS:
         head, *sizes = _train(python, recipe, FULL_STEPS, scored=True)
-        return Baseline(recipe, head["train_cpu_s"], False, head["onnx_us"], sizes)
+        return Baseline(recipe, head["train_cpu_s"], False, sizes)
     few, more = (_train(python, recipe, steps, scored=False)[0] for steps in SHORT_STEPS[recipe])
     seconds = scale_up(SHORT_STEPS[recipe], (few["train_cpu_s"], more["train_cpu_s"]))
-    return Baseline(recipe, seconds, True, min(few["onnx_us"], more["onnx_us"]), [])
+    return Baseline(recipe, seconds, True, [])

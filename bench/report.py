@@ -59,8 +59,7 @@ def _speed(results: Results) -> str:
     rows.append(["`supple_skin`, with deltas", f"{speed.skin_us:.1f}"])
     if speed.reference_skin_us is not None:
         rows.append(["Reference skinning", f"{speed.reference_skin_us:.1f}"])
-    rows += [[f"`{baseline.recipe}` in ONNX Runtime: pose to deltas", f"{baseline.onnx_us:,.0f}"]
-             for baseline in results.baselines]
+    rows += [[f"`{recipe}` in ONNX Runtime: pose to deltas", f"{us:,.0f}"] for recipe, us in results.onnx_us.items()]
     return table("Playing", ["Work", "µs"], rows,
                  "Medians on one thread. The largest model, the reference and the baselines take turns, since a shared "
                  f"machine's speed drifts: compare ratios. Supple's kernels: {speed.instruction_set}.")

@@ -2,7 +2,7 @@
 import os
 import platform
 import statistics
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from . import places, product
@@ -21,6 +21,7 @@ class Results:
     trained: list[product.Trained]
     speeds: dict[int, product.Speed]  # by budget
     baselines: list[Baseline]
+    onnx_us: dict[str, float]  # by recipe
     dem_bones_seen: Json
     dem_bones_unseen: Json
     exports: Exports
@@ -51,7 +52,7 @@ def measure(baselines: str) -> Results:
     speeds = {run.budget_bytes: product.time_model(run.model, reference,
                                                    time_rivals if run.budget_bytes == MAIN_BUDGET else lambda: None)
               for run in trained if run.source == "PC2"}
-    rivals = [replace(rival, onnx_us=statistics.median(times[rival.recipe] for times in rounds)) for rival in rivals]
+    onnx_us = {rival.recipe: statistics.median(times[rival.recipe] for times in rounds) for rival in rivals}
     skinning = {clip: product.score(clip) for clip in product.CLIPS}
-    return Results(_processor(), len(os.sched_getaffinity(0)), skinning, trained, speeds, rivals, seen, unseen,
-                   measure_exports(MAIN_BUDGET))
+    return Results(_processor(), len(os.sched_getaffinity(0)), skinning, trained, speeds, rivals, onnx_us, seen,
+                   unseen, measure_exports(MAIN_BUDGET))

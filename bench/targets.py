@@ -74,7 +74,7 @@ def _costs(results: Results) -> Iterator[Target]:
     cost = main_run(results).cost
     speed = results.speeds[MAIN_BUDGET]
     training_s = min((baseline.train_cpu_s for baseline in results.baselines), default=None)
-    onnx_us = min((baseline.onnx_us for baseline in results.baselines), default=None)
+    onnx_us = min(results.onnx_us.values(), default=None)
     yield Target("1 MB training: CPU time over the quickest baseline's", _ratio(cost.cpu_s, training_s),
                  "at most", 0.5, timed=True)
     yield Target("1 MB training: cores in use", cost.cpu_s / cost.wall_s if results.cores > 1 else None,

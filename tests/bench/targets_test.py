@@ -28,11 +28,11 @@ def by_clip(figures: Json) -> dict[str, Json]:
 
 RUN = Trained(MAIN_BUDGET, "PC2", Path("model"), 990_000, Cost(50, 26, 300), by_clip(errors(0.1)),
               by_clip(evaluated(0.1)))
-PCA = Baseline("pca", 120, False, 1500, [{"threshold_mm": 1, "bytes": 1_000_000, **by_clip(errors(0.5))}])
+PCA = Baseline("pca", 120, False, [{"threshold_mm": 1, "bytes": 1_000_000, **by_clip(errors(0.5))}])
 GLB = Export("Rig as GLB", Cost(2, 1, 50), RUN.cost, 0, errors(0.104))
 EXPORTS = Exports(Cost(1, 1, 50), 0, [GLB])
 GOOD = Results("a processor", 2, by_clip(errors(1)), [RUN], {MAIN_BUDGET: Speed(40, 30, 45, "AVX2")}, [PCA],
-               evaluated(0.1), evaluated(1.05), EXPORTS)
+               {"pca": 1500}, evaluated(0.1), evaluated(1.05), EXPORTS)
 
 
 def with_verdict(results: Results, verdict: bool | None) -> list[str]:
@@ -54,7 +54,7 @@ class Targets(unittest.TestCase):
             "cores": replace(GOOD, trained=[replace(RUN, cost=Cost(50, 49, 300))]),
             "memory": replace(GOOD, trained=[replace(RUN, cost=Cost(50, 26, 400))]),
             "reference": replace(GOOD, speeds={MAIN_BUDGET: Speed(45, 30, 45, "AVX2")}),
-            "ONNX": replace(GOOD, baselines=[replace(PCA, onnx_us=999)]),
+            "ONNX": replace(GOOD, onnx_us={"pca": 999}),
             "frames seen": replace(GOOD, dem_bones_seen=evaluated(0.21)),
             "unseen": replace(GOOD, dem_bones_unseen=evaluated(1.11)),
             "GLB": replace(GOOD, exports=replace(EXPORTS, others=[replace(GLB, scores=errors(0.106))])),
@@ -80,7 +80,7 @@ class Targets(unittest.TestCase):
             self.assertIn(word, missed)
 
     def test_ratios_to_absent_baselines_are_not_measured(self) -> None:
-        self.assertEqual(len(with_verdict(replace(GOOD, baselines=[]), None)), 2)
+        self.assertEqual(len(with_verdict(replace(GOOD, baselines=[], onnx_us={}), None)), 2)
 
     def test_scaling_up_counts_the_set_up_once(self) -> None:
         self.assertAlmostEqual(scale_up((50, 250), (30, 70)), 20 + 0.2 * 5000)
