@@ -25,11 +25,23 @@ public:
         }
         if (parsed.root.children.empty()) document_.fail_as_truncated("before its first record");
         if (parsed.version == 0) document_.fail(0, "there is no FBXHeaderExtension to give the version");
+        require_last_section(parsed);
         return parsed;
     }
 
 private:
     static constexpr int kEnd = -1;
+
+    // Text has no closing mark, but Autodesk's library always ends with the same section. Other writers may omit it.
+    void require_last_section(const Parsed& parsed) const {
+        const Record* creator = parsed.root.find_below({"FBXHeaderExtension", "Creator"});
+        if (creator == nullptr || creator->values.empty() || !creator->values[0].bytes.starts_with("FBX SDK")) return;
+        const bool is_legacy = parsed.version == kLegacyVersion;
+        // Only where the section has something to add: the frame rate, or the takes' ranges.
+        if (parsed.root.find_below({"Objects", is_legacy ? "GlobalSettings" : "AnimationStack"}) == nullptr) return;
+        for (const std::string_view name : {"Connections", "Takes"}) document_.section(parsed.root, name);
+        if (is_legacy) document_.section(parsed.root, "Version5");
+    }
 
     // The next character that is no blank and in no comment.
     int peek() {

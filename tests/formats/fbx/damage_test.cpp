@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "formats/fbx/reader.h"
 #include "formats/fbx/sample.h"
+#include "formats/samples.h"
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/points.h"
@@ -52,6 +53,30 @@ TEST(FbxDamage, ACutAtAnyByteIsReportedAsOne) {
         for (size_t size = 18; size < whole.size(); ++size)
             ASSERT_THAT(error_in(whole.substr(0, size)), StartsWith("truncated_file: sample.fbx")) << size;
     }
+}
+
+TEST(FbxDamage, ACutBetweenTheLastSectionsIsKnownByWhoWroteTheFile) {
+    for (const std::string& text : {sample_fbx() + "\n;Takes section\nTakes: { }\n", sample_legacy_fbx()}) {
+        const std::string whole = replaced(text, "FBXVersion", R"(Creator: "FBX SDK/FBX Plugins" FBXVersion)");
+        EXPECT_EQ(error_in(whole), "no error");
+        for (size_t size = whole.find("Connections"); size <= whole.rfind('}'); ++size)
+            ASSERT_THAT(error_in(whole.substr(0, size)), StartsWith("truncated_file: sample.fbx")) << size;
+    }
+}
+
+TEST(FbxDamage, RealTextExportsCutBeforeAnySectionAreRefused) {
+    SKIP_WITHOUT_SHARED_DATA();
+    size_t checked = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(shared_data() / "fbx")) {
+        if (to_text(entry.path().filename()).find("_ascii") == std::string::npos) continue;
+        const std::string whole = read_file(entry.path());
+        for (size_t at = 1; at < whole.size(); ++at) {
+            if (whole[at - 1] != '\n' || whole[at] < 'A' || whole[at] > 'Z') continue;
+            EXPECT_THAT(error_in(whole.substr(0, at)), StartsWith("truncated_file")) << entry.path() << at;
+            ++checked;
+        }
+    }
+    EXPECT_GE(checked, 128);
 }
 
 TEST(FbxDamage, RandomChangesGiveAnErrorOrAPlayableScene) {
