@@ -191,8 +191,7 @@ TEST(RealCaches, MayasCachesHoldItsFramesWithoutTheirObjectsTransforms) {
     }
 }
 
-void expect_gltf_pose(const Scene& scene, const Pose& pose, const json& primitives, double share) {
-    const std::vector<Point> points = deformed(scene.rig, pose);
+void expect_gltf_points(const std::vector<Point>& points, const json& primitives, double share = 1e-6) {
     const Bounds bounds = bounds_of(points);
     std::span<const Point> rest = points;
     for (const json& primitive : primitives) {
@@ -204,6 +203,17 @@ void expect_gltf_pose(const Scene& scene, const Pose& pose, const json& primitiv
     EXPECT_TRUE(rest.empty());
 }
 
+// SimpleSkin's keys have three digits, so they are not of unit length. Supple normalises them. three.js does not, and
+// from a quaternion of squared length n it builds a matrix that moves each point n times as far as the rotation does.
+void shrink_as_three_js(const Scene& scene, double seconds, std::span<Point> points) {
+    const Channel& turn = scene.takes.at(0).layers.at(0).channels.at(0);
+    Keys squared_length = turn.w;
+    for (size_t key = 0; key < turn.w.values.size(); ++key)
+        squared_length.values[key] = std::pow(std::hypot(turn.w.values[key], turn.components[2].values[key]), 2.0F);
+    for (size_t vertex = 0; vertex < points.size(); ++vertex)
+        points[vertex] = glm::mix(scene.rig.rest[vertex], points[vertex], value_at(squared_length, seconds));
+}
+
 TEST(RealGltf, EveryFileGivesTheValuesOfThreeJs) {
     SKIP_WITHOUT_SHARED_DATA();
     size_t checked = 0;
@@ -212,17 +222,19 @@ TEST(RealGltf, EveryFileGivesTheValuesOfThreeJs) {
         if (file.extension() != ".glb" && file.extension() != ".gltf") continue;
         SCOPED_TRACE(file);
         const json expected = read_json(fs::path(file).replace_extension(".expected.json"));
-        // Its rotation keys are not of unit length, and three.js leaves them so.
-        const double share = file.stem() == "SimpleSkin" ? 2.2e-4 : 1e-6;
         const auto scene = std::make_shared<const Scene>(read_scene(file));
-        expect_gltf_pose(*scene, stored_pose(*scene), expected["rest"], share);
+        expect_gltf_points(deformed(scene->rig, stored_pose(*scene)), expected["rest"]);
         ASSERT_EQ(scene->takes.size(), expected["clips"].size());
         for (const json& clip : expected["clips"]) {
             const Take& take = scene->takes[clip["index"]];
             EXPECT_NEAR(take.stop_seconds, clip["duration"], 1e-5);
             const Animation animation(scene, scene, {take.name});
-            for (const json& sample : clip["samples"])
-                expect_gltf_pose(*scene, animation.pose_at(sample["time"]), sample["meshes"], share);
+            for (const json& sample : clip["samples"]) {
+                std::vector<Point> points = deformed(scene->rig, animation.pose_at(sample["time"]));
+                const bool has_rough_keys = file.stem() == "SimpleSkin";
+                if (has_rough_keys) shrink_as_three_js(*scene, sample["time"], points);
+                expect_gltf_points(points, sample["meshes"], has_rough_keys ? 2e-4 : 1e-6);
+            }
         }
         ++checked;
     }

@@ -70,18 +70,31 @@ TEST(FbxExports, MatchTheFramesOfTheProgramsThatWroteThem) {
     EXPECT_GE(checked, 92);
 }
 
+// 3ds Max weights its automatic tangents with 0.3332. Version 6100 stores no weights for those, which means a third.
+std::shared_ptr<const Scene> with_weights_of_a_third(const std::string& name) {
+    const auto scene = std::make_shared<Scene>(*load(name));
+    for (Channel& channel : scene->takes.at(0).layers.at(0).channels) {
+        for (Keys& keys : channel.components) {
+            for (Segment& segment : keys.segments) {
+                for (float* weight : {&segment.start_weight, &segment.end_weight})
+                    if (std::abs(*weight - Segment::kUnweighted) < 1.1e-4) *weight = Segment::kUnweighted;
+            }
+        }
+    }
+    return scene;
+}
+
 TEST(FbxExports, MoveAlikeBetweenKeysInVersions6100And7500) {
     SKIP_WITHOUT_SHARED_DATA();
-    const auto old = load("fbx/max_transformed_skin_6100_binary.fbx");
-    const auto recent = load("fbx/max_transformed_skin_7500_binary.fbx");
+    const auto old = with_weights_of_a_third("fbx/max_transformed_skin_6100_binary.fbx");
+    const auto recent = with_weights_of_a_third("fbx/max_transformed_skin_7500_binary.fbx");
     const Animation theirs(old, old), ours(recent, recent);
     ASSERT_EQ(theirs.frame_count(), ours.frame_count());
-    // Only the newer file weights its tangents, so the two are close and not equal.
     for (size_t frame = 0; frame < ours.frame_count(); ++frame) {
         const double seconds = ours.seconds_of(frame) + 0.01;
         EXPECT_LT(testing::farthest_apart(deformed(old->rig, theirs.pose_at(seconds)),
                                           deformed(recent->rig, ours.pose_at(seconds))),
-                  0.02)
+                  0.001)
             << frame;
     }
 }
