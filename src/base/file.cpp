@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <random>
 #include <utility>
 
@@ -19,6 +20,26 @@ Error unreadable(const fs::path& path, const std::error_code& error) {
     }
     return {"file_unreadable", fmt::format("{} cannot be read", to_text(path)), error.message() + ".",
             "Give the path of a regular file that you are allowed to read."};
+}
+
+Error unwritable(const fs::path& path, const std::string& cause, const std::string& fix) {
+    return {"file_unwritable", fmt::format("{} cannot be written", to_text(path)), cause, fix};
+}
+
+std::string fix_for(const std::error_code& error) {
+    if (error == std::errc::no_space_on_device) return "Free some space, or write to another disk.";
+#ifdef EDQUOT
+    if (error == std::error_code(EDQUOT, std::generic_category()))
+        return "Free some of your quota, or use another disk.";
+#endif
+    if (error == std::errc::file_too_large) return "Raise `ulimit -f`, or write to a disk that takes larger files.";
+    if (error == std::errc::filename_too_long) return "Give it a shorter name.";
+    return "Name a file in a folder that you are allowed to write to.";
+}
+
+std::string temporary_name() {
+    std::random_device random;
+    return fmt::format(".supple-{:08x}{:08x}.partial", random(), random());
 }
 
 }  // namespace
@@ -43,11 +64,16 @@ void InputFile::read_at(uint64_t offset, void* bytes, size_t size) const {
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)), temporary_(path_) {
     std::error_code error;
-    if (!path_.has_filename() || fs::is_directory(path_, error)) check(make_error_code(std::errc::is_a_directory));
-    error.clear();
+    if (!path_.has_filename()) check(make_error_code(std::errc::is_a_directory));
     if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error);
     check(error);
-    temporary_.replace_filename(fmt::format(".supple-{:08x}.partial", std::random_device()()));
+    const fs::file_status status = fs::status(path_, error);
+    if (!fs::status_known(status)) check(error);
+    if (fs::is_directory(status)) check(make_error_code(std::errc::is_a_directory));
+    // The rename would put a plain file in its place.
+    if (fs::is_other(status)) throw unwritable(path_, "It is a device or a pipe.", "Name a regular file.");
+    error.clear();
+    temporary_.replace_filename(temporary_name());
     handle_ = system::create_temporary(temporary_, error);
     check(error);
     open_ = true;
@@ -69,13 +95,20 @@ void OutputFile::overwrite(uint64_t offset, const void* bytes, size_t size) {
     write_at(offset, bytes, size);
 }
 
-void OutputFile::commit() {
+void OutputFile::close() {
+    if (!open_) return;
     flush();
+    buffer_.shrink_to_fit();
     std::error_code error;
     system::flush_to_disk(handle_, error);
     check(error);
     system::close(handle_);
     open_ = false;
+}
+
+void OutputFile::commit() {
+    close();
+    std::error_code error;
     fs::rename(temporary_, path_, error);
     check(error);
 }
@@ -93,10 +126,15 @@ void OutputFile::write_at(uint64_t offset, const void* bytes, size_t size) {
 }
 
 void OutputFile::check(const std::error_code& error) const {
-    if (!error) return;
-    throw Error("file_unwritable", fmt::format("{} cannot be written", to_text(path_)), error.message() + ".",
-                error == std::errc::no_space_on_device ? "Free some space, or write to another disk."
-                                                       : "Name a file in a folder that you are allowed to write to.");
+    if (error) throw unwritable(path_, error.message() + ".", fix_for(error));
+}
+
+void require_writable(const fs::path& path) {
+    // A full disk still takes an empty file, and often a few blocks.
+    constexpr size_t kProbeBytes = 64'000;
+    OutputFile file(path);
+    file.append(std::string(kProbeBytes, 'x'));
+    file.close();
 }
 
 std::string read_file(const fs::path& path) {

@@ -56,6 +56,8 @@ public:
     void append(std::string_view text) { append(text.data(), text.size()); }
     // Replaces bytes that were appended before.
     void overwrite(uint64_t offset, const void* bytes, size_t size);
+    // Ends the writing, and frees the handle and the buffer, so that many files can wait for their commit.
+    void close();
     void commit();
 
 private:
@@ -69,6 +71,9 @@ private:
     uint64_t flushed_ = 0;
     std::string buffer_;
 };
+
+// Throws Error now, before long work, if the folder is closed to writing or its disk is full.
+void require_writable(const std::filesystem::path& path);
 
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -85,12 +85,10 @@ double cpu_seconds() {
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <ctime>
-#include <mutex>
 #include <string>
 
 namespace supple::system {
@@ -98,35 +96,33 @@ namespace {
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-// A fixed table, because a signal handler may not lock or allocate.
+// The list only grows, because a signal handler may not lock. A name that was renamed or removed is not used again.
 struct Temporary {
     std::string path;
-    int file = -1;
-    std::atomic<bool> open = false;
+    const Temporary* earlier = nullptr;
 };
-std::array<Temporary, 32> temporaries;
-std::mutex temporaries_mutex;
+std::atomic<const Temporary*> latest_temporary = nullptr;
 
 void remove_temporaries_and_die(int number) {
-    for (const Temporary& temporary : temporaries) {
-        if (temporary.open) unlink(temporary.path.c_str());
-    }
+    for (const Temporary* file = latest_temporary; file != nullptr; file = file->earlier) unlink(file->path.c_str());
     std::signal(number, SIG_DFL);
     std::raise(number);
 }
 
-void remove_when_interrupted(int file, const std::filesystem::path& path) {
-    const std::lock_guard lock(temporaries_mutex);
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction current = {};
-        sigaction(number, nullptr, &current);
-        if (current.sa_handler == SIG_DFL) std::signal(number, remove_temporaries_and_die);
+void replace_default_action(int number, void (*action)(int)) {
+    struct sigaction current = {};
+    sigaction(number, nullptr, &current);
+    if (current.sa_handler == SIG_DFL) std::signal(number, action);
+}
+
+void remove_when_interrupted(const std::filesystem::path& path) {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU})
+        replace_default_action(number, remove_temporaries_and_die);
+    // A write past `ulimit -f` then fails as any other does.
+    replace_default_action(SIGXFSZ, SIG_IGN);
+    auto* file = new Temporary{path.native(), latest_temporary};
+    while (!latest_temporary.compare_exchange_weak(file->earlier, file)) {
     }
-    auto* slot = std::find_if(temporaries.begin(), temporaries.end(), [](const Temporary& t) { return !t.open; });
-    if (slot == temporaries.end()) return;
-    slot->path = path.native();
-    slot->file = file;
-    slot->open = true;
 }
 
 }  // namespace
@@ -142,7 +138,7 @@ Handle create_temporary(const std::filesystem::path& path, std::error_code& erro
     if (file < 0) {
         error = last_error();
     } else {
-        remove_when_interrupted(file, path);
+        remove_when_interrupted(path);
     }
     return file;
 }
@@ -173,13 +169,7 @@ void flush_to_disk(Handle file, std::error_code& error) {
     if (fsync(static_cast<int>(file)) != 0 && errno != EINVAL && errno != ENOTSUP) error = last_error();
 }
 
-void close(Handle file) {
-    const std::lock_guard lock(temporaries_mutex);
-    for (Temporary& temporary : temporaries) {
-        if (temporary.file == file) temporary.open = false;
-    }
-    ::close(static_cast<int>(file));
-}
+void close(Handle file) { ::close(static_cast<int>(file)); }
 
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 

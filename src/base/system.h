@@ -11,7 +11,7 @@ namespace supple::system {
 using Handle = intptr_t;
 
 Handle open_to_read(const std::filesystem::path& path, std::error_code& error);
-// Fails if the file exists. Until it is closed, Ctrl-C or a request to terminate removes it.
+// Fails if the file exists. Until it is renamed, Ctrl-C or a request to terminate removes it.
 Handle create_temporary(const std::filesystem::path& path, std::error_code& error);
 // Both are safe from several threads. A read returns fewer bytes only at the end of the file.
 size_t read_at(Handle file, uint64_t offset, void* bytes, size_t size, std::error_code& error);

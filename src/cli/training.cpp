@@ -48,7 +48,7 @@ Json report_curve(const std::vector<CurvePoint>& curve, bool has_validation, Con
 }  // namespace
 
 void check_model_output(const std::filesystem::path& output) {
-    static_cast<void>(OutputFile(output));
+    require_writable(output);
     if (output.extension() == ".supple" || !exists(output) || file_size(output) == 0 || is_model_file(output)) return;
     throw Error("output_not_a_model", to_text(output) + " exists, and is not a model",
                 "Writing the model would replace it.", "Name the output NAME.supple, or remove that file first.");

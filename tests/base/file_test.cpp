@@ -1,8 +1,10 @@
 #include "base/file.h"
 
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include <csignal>
+#include <deque>
 
 #include "support/errors.h"
 #include "support/files.h"
@@ -39,6 +41,8 @@ TEST(OutputFile, LeavesThePreviousFileAndNoLitterWhenTerminated) {
     const TemporaryFolder folder;
     write_file(folder / "a.txt", "old");
     const auto write_until_terminated = [&] {
+        std::deque<OutputFile> waiting;
+        for (int index = 0; index < 40; ++index) waiting.emplace_back(folder / std::to_string(index)).close();
         OutputFile file(folder / "a.txt");
         file.append(std::string(3'000'000, 'x'));
         std::raise(SIGTERM);
@@ -48,9 +52,14 @@ TEST(OutputFile, LeavesThePreviousFileAndNoLitterWhenTerminated) {
     EXPECT_EQ(file_count(folder), 1);
 }
 
-TEST(OutputFile, RefusesAFolder) {
+TEST(OutputFile, RefusesAtOnceANameThatItCouldNeverTake) {
     const TemporaryFolder folder;
-    EXPECT_THAT(error_of([&] { write_file(folder.path(), "x"); }), StartsWith("file_unwritable"));
+    write_file(folder / "file", "x");
+    ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+    for (const std::string& name : {std::string(), {"."}, {"pipe"}, {"file/below"}, std::string(300, 'x')})
+        EXPECT_THAT(error_of([&] { require_writable(folder / name); }), StartsWith("file_unwritable")) << name;
+    require_writable(folder / "new");
+    EXPECT_EQ(file_count(folder), 2);
 }
 
 TEST(InputFile, NamesWhatIsWrong) {

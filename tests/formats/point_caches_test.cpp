@@ -64,6 +64,21 @@ TEST(MayaCache, ReadsPositionsInEveryLayout) {
     }
 }
 
+TEST(MayaCache, KeepsIrregularTimes) {
+    const Frames frames = distinct_frames(4, 2);
+    for (const bool has_file_per_frame : {false, true}) {
+        const TemporaryFolder folder;
+        const MayaSample sample{false, false, has_file_per_frame, {200, 250, 600, 1400}};
+        write_file(folder / "a.xml", sample.description(7));
+        write_file(folder / "a.mc", sample.data(frames));
+        const std::array names{"aFrame1.mc", "aFrame1Tick50.mc", "aFrame3.mc", "aFrame7.mc"};
+        for (size_t frame = 0; frame < names.size(); ++frame)
+            write_file(folder / names[frame], sample.data({frames[frame]}));
+        EXPECT_THAT(open_cache(folder / "a.xml")->layout().frame_numbers, ElementsAre(1, 1.25, 3, 7));
+        EXPECT_EQ(read_frames(folder / "a.xml"), frames);
+    }
+}
+
 TEST(MayaCache, RefusesEveryCutAndAChangingMesh) {
     const TemporaryFolder folder;
     Frames frames = distinct_frames(2, 2);
@@ -92,6 +107,18 @@ TEST(ObjSequence, ReadsBackWhatWasWritten) {
     EXPECT_THAT(refusal(folder / "take2.0000.obj"), HasSubstr("topology_changes"));
     std::filesystem::remove(folder / "take2.0002.obj");
     EXPECT_THAT(refusal(folder / "take2.0000.obj"), HasSubstr("lacks frame 2"));
+}
+
+TEST(ObjSequence, LeavesTheEarlierOneWholeUnlessItIsFinished) {
+    const TemporaryFolder folder;
+    const Frames frames = distinct_frames(3, 7);
+    write_cache(folder / "a.obj", two_meshes(), frames);
+    {
+        const auto writer = create_cache(folder / "a.obj", {two_meshes().tracks, 3});
+        for (int frame = 0; frame < 2; ++frame) writer->write(frames[2]);
+    }
+    EXPECT_EQ(read_frames(folder / "a.0000.obj"), frames);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 3);
 }
 
 TEST(ObjSequence, IsOrderedByNumberAndNotByName) {

@@ -154,8 +154,9 @@ std::string sample_mdd(const Frames& frames) {
 std::string MayaSample::description(size_t frame_count) const {
     const auto channel = [&](std::string_view name, std::string_view meaning) {
         return fmt::format(R"(<channel ChannelName="{}" ChannelType="{}VectorArray" ChannelInterpretation="{}"
-            SamplingType="Regular" SamplingRate="200" StartTime="200" EndTime="{}"/>)",
-                           name, is_double ? "Double" : "Float", meaning, 200 * frame_count);
+            SamplingType="{}" SamplingRate="200" StartTime="200" EndTime="{}"/>)",
+                           name, is_double ? "Double" : "Float", meaning,
+                           irregular_ticks.empty() ? "Regular" : "Irregular", 200 * frame_count);
     };
     return fmt::format(R"(<?xml version="1.0"?><Autodesk_Cache_File><cacheType Type="OneFile{}" Format="{}"/>
         <cacheTimePerFrame TimePerFrame="200"/><Channels>{}{}{}</Channels></Autodesk_Cache_File>)",
@@ -176,9 +177,9 @@ std::string MayaSample::data(const Frames& frames) const {
                (is_double ? chunk("DVCA", big_points<double>(points)) : chunk("FVCA", big_points<float>(points)));
     };
     std::string bytes = group("CACH" + chunk("VRSN", "0.1"));
-    int32_t ticks = 0;
-    for (const std::span<const Point> points : frames) {
-        ticks += 200;
+    for (size_t frame = 0; frame < frames.size(); ++frame) {
+        const std::span<const Point> points = frames[frame];
+        const int32_t ticks = irregular_ticks.empty() ? 200 * static_cast<int32_t>(frame + 1) : irregular_ticks[frame];
         bytes +=
             group("MYCH" + (has_file_per_frame ? "" : chunk("TIME", big(ticks))) + channel("eye", points.first(1)) +
                   channel("speed", points) + channel("hero:body", points.subspan(1)));

@@ -30,9 +30,10 @@ using Frames = std::vector<std::vector<Point>>;
 // At 25 frames a second, from frame 1.
 std::string sample_mdd(const Frames& frames);
 
-// The first vertex is "eye" and the others are "hero:body". Frames are 200 ticks apart, from frame 1.
+// The first vertex is "eye" and the others are "hero:body". A frame is 200 ticks.
 struct MayaSample {
     bool is_wide = false, is_double = false, has_file_per_frame = false;
+    std::vector<int32_t> irregular_ticks;  // empty: a sample on every frame from 1
 
     std::string description(size_t frame_count) const;
     std::string data(const Frames& frames) const;

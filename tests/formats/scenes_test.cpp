@@ -110,6 +110,21 @@ TEST(LegacyFbx, HasSkinsShapesInstancesAndTakes) {
     EXPECT_EQ(scene.rig.meshes.size(), 2);
 }
 
+TEST(LegacyFbx, TakesTangentsFromTensionContinuityAndBias) {
+    // The blend shape's percentage halfway between the first two of the keys 0, 10 and 40, a second apart.
+    const auto halfway = [](const std::string& tcb) {
+        const std::string keys =
+            "KeyCount: 3 Key: 46186158000,0,U,t,0,0,0,92372316000,10,U,t," + tcb + ",138558474000,40,U,t,0,0,0 ;";
+        const std::string text = replaced(sample_legacy_fbx(), "KeyCount: 2\n      Key: 46186158000,0,U", keys);
+        return 100 * points_at(read_fbx("a.fbx", text), 1.5)[0].z;
+    };
+    // There a cubic is at the keys' mean plus an eighth of the difference of its slopes. The chords rise 10 and 30.
+    EXPECT_NEAR(halfway("0,0,0"), 5 + (10 - 20) / 8.0, 1e-4);
+    EXPECT_NEAR(halfway("0.5,0,0"), 5 + (10 - 10) / 8.0, 1e-4);
+    EXPECT_NEAR(halfway("0,0.5,0"), 5 + (10 - 25) / 8.0, 1e-4);
+    EXPECT_NEAR(halfway("0,0,0.5"), 5 + (10 - 15) / 8.0, 1e-4);
+}
+
 TEST(LegacyFbx, EachFaultIsNamed) {
     const Faults faults{{"KeyCount: 2", "KeyCount: 3", "claims 3 keys"},
                         {"0,L,", "0,X,", "one of the letters"},

@@ -33,6 +33,7 @@ public:
     }
 
     Json run(Console& console) override {
+        if (!folder_.empty()) require_writable(folder_ / "sweep");
         const Character character = read_character(project_.rigs(), project_.rig_options());
         const TrainOptions options = settings_.for_rig(character.rig, folder_.empty() ? "" : folder_ / "sweep");
         CheckedProject checked = check_project(character, project_, console);

@@ -22,6 +22,7 @@ public:
     }
 
     Json run(Console& console) override {
+        check_model_output(output_);
         const Character character = read_character(project_.rigs(), project_.rig_options());
         const TrainOptions options = settings_.for_rig(character.rig, output_);
         CheckedProject checked = check_project(character, project_, console);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <deque>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -55,8 +56,7 @@ public:
 
 private:
     void write_frame(size_t frame, std::span<const Point> points) override {
-        if (file_) file_->commit();
-        file_ = std::make_unique<OutputFile>(obj_frame_path(path_, layout(), frame));
+        OutputFile& file = files_.emplace_back(obj_frame_path(path_, layout(), frame));
         for (size_t index = 0; index < faces_.size(); ++index) {
             const Track& track = layout().tracks[index];
             std::string text = fmt::format("o {}\n", object_name(track.path));
@@ -66,18 +66,20 @@ private:
                 text += '\n';
             }
             points = points.subspan(track.vertex_count);
-            file_->append(text);
-            file_->append(faces_[index]);
+            file.append(text);
+            file.append(faces_[index]);
         }
+        file.close();
     }
 
+    // Only now, since new frames among an earlier sequence's would read as one animation.
     void commit() override {
-        if (file_) file_->commit();
+        for (OutputFile& file : files_) file.commit();
     }
 
     fs::path path_;
     std::vector<std::string> faces_;  // for each track
-    std::unique_ptr<OutputFile> file_;
+    std::deque<OutputFile> files_;
 };
 
 }  // namespace
