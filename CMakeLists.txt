@@ -5,6 +5,7 @@ option(SUPPLE_BUILD_TOOLS "Build the trainer and the command line; OFF builds th
 option(SUPPLE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SUPPLE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(SUPPLE_FUZZ "Build the libFuzzer targets, with Clang" OFF)
+set(SUPPLE_USD "" CACHE STRING "The folder of an installed OpenUSD, to read USD caches")
 
 include(cmake/compiler.cmake)
 include(cmake/layers.cmake)

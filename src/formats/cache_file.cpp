@@ -10,6 +10,7 @@
 #include "formats/mdd/mdd.h"
 #include "formats/obj/obj.h"
 #include "formats/pc2/pc2.h"
+#include "formats/usd/usd.h"
 
 namespace supple {
 
@@ -20,10 +21,11 @@ std::unique_ptr<Cache> open_cache(const std::filesystem::path& path, const Cache
     if (kind == FileKind::kMdd) return open_mdd(path, options);
     if (kind == FileKind::kObj) return open_obj(path, options);
     if (kind == FileKind::kMayaCache || kind == FileKind::kMayaCacheDescription) return open_maya_cache(path, options);
+    if (kind == FileKind::kUsd) return open_usd(path, options);
     if (kind == FileKind::kAlembicHdf5) throw hdf5_refusal(path);
     throw Error("unknown_format", fmt::format("{} is not a cache that Supple reads", to_text(path)),
                 fmt::format("It is {}.", describe(kind)),
-                "Give an Alembic (Ogawa), PC2, MDD or Maya cache, or one file of an OBJ sequence.");
+                "Give an Alembic (Ogawa), USD, PC2, MDD or Maya cache, or one file of an OBJ sequence.");
 }
 
 Error hdf5_refusal(const std::filesystem::path& path) {

@@ -15,8 +15,8 @@ struct CacheOptions {
     FrameRange frames;             // the cache holds only these, counted again from 0
 };
 
-// Opens an Alembic, PC2, MDD or Maya cache or an OBJ sequence, told apart by content. It has at least one frame and one
-// vertex. Throws Error.
+// Opens an Alembic, USD, PC2, MDD or Maya cache or an OBJ sequence, told apart by content. It has at least one frame
+// and one vertex. Throws Error.
 std::unique_ptr<Cache> open_cache(const std::filesystem::path& path, const CacheOptions& options = {});
 
 // What to tell the owner of an archive in Alembic's older format.

@@ -64,6 +64,7 @@ FileKind identify_file(const std::filesystem::path& path) {
     std::string start(std::min<uint64_t>(file.size(), 4096), '\0');
     file.read_at(0, start.data(), start.size());
     if (start.empty()) return FileKind::kEmpty;
+    if (start.starts_with("PK") && lower_case(to_text(path.extension())) == ".usdz") return FileKind::kUsd;
     for (const Signature& signature : kSignatures) {
         if (start.starts_with(signature.start)) return signature.kind;
     }
@@ -78,7 +79,7 @@ bool is_scene(FileKind kind) { return kind == FileKind::kFbx || kind == FileKind
 
 bool is_cache(FileKind kind) {
     return kind == FileKind::kAlembic || kind == FileKind::kPc2 || kind == FileKind::kMdd || kind == FileKind::kObj ||
-           kind == FileKind::kMayaCache || kind == FileKind::kMayaCacheDescription;
+           kind == FileKind::kMayaCache || kind == FileKind::kMayaCacheDescription || kind == FileKind::kUsd;
 }
 
 std::string_view describe(FileKind kind) {

@@ -22,6 +22,31 @@ std::string list_paths(std::span<const std::string> paths) {
 
 }  // namespace
 
+void GeometrySize::add(const std::filesystem::path& file, const Track& track) {
+    vertices_ += track.vertex_count;
+    corners_ += std::max(track.faces.corners.size(), track.faces.sizes.size());
+    if (vertices_ <= kMaxVertices && corners_ <= kMaxCorners) return;
+    throw Error("cache_too_large", fmt::format("{} has too much geometry", to_text(file)),
+                fmt::format("The limits are {} vertices and {} face corners.", kMaxVertices, kMaxCorners),
+                "Choose a part with --object.");
+}
+
+void transform_points(const Matrix& matrix, std::span<Point> points) {
+    if (matrix == Matrix(1)) return;
+    const glm::dmat4x3 affine(matrix);
+    for (Point& point : points) point = affine * glm::dvec4(point, 1);
+}
+
+Error changing_topology(const std::filesystem::path& file, std::string_view mesh, std::string_view frame,
+                        size_t vertices_before, size_t vertices_after) {
+    return {"topology_changes",
+            fmt::format("{} in {} changes its topology at {}", printable(mesh), to_text(file), frame),
+            vertices_before == vertices_after
+                ? "Its faces change, so its vertices may no longer be the same ones."
+                : fmt::format("It goes from {} vertices to {}.", vertices_before, vertices_after),
+            "Export it without remeshing or triangulating each frame; or convert a part, with --object or --frames."};
+}
+
 std::vector<size_t> select_paths(const std::filesystem::path& file, std::span<const std::string> paths,
                                  std::string object) {
     // Maya shows the same path with bars.

@@ -14,14 +14,18 @@ const supple::testing::FuzzTarget& chosen_target() {
     const char* name = std::getenv("SUPPLE_FUZZ_TARGET");
     for (const auto& target : supple::testing::fuzz_targets())
         if (name != nullptr && target.name == name) return target;
-    std::fputs("error: set SUPPLE_FUZZ_TARGET to one of the names in docs/fuzzing.md\n", stderr);
+    std::fputs("error: there is no such fuzz target; docs/fuzzing.md lists them\n", stderr);
     std::_Exit(2);
 }
 
 }  // namespace
 
-// Adds the target's seeds to the folder SUPPLE_FUZZ_CORPUS, if that is set.
+// Lists the targets if none is chosen. Adds the target's seeds to the folder SUPPLE_FUZZ_CORPUS, if that is set.
 extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
+    if (std::getenv("SUPPLE_FUZZ_TARGET") == nullptr) {
+        for (const auto& target : supple::testing::fuzz_targets()) fmt::print("{}\n", target.name);
+        std::exit(0);
+    }
     const char* folder = std::getenv("SUPPLE_FUZZ_CORPUS");
     if (folder == nullptr) return 0;
     size_t index = 0;

@@ -34,7 +34,7 @@ private:
         if (std::optional<Json> model = describe_model(path_, console)) return *model;
         throw Error("unknown_format", fmt::format("{} is not a file that Supple reads", to_text(path_)),
                     fmt::format("It is {}.", describe(kind)),
-                    "Give an FBX, glTF, BVH, Alembic (Ogawa), PC2, MDD, Maya cache, OBJ or .supple file.");
+                    "Give an FBX, glTF, BVH, Alembic (Ogawa), USD, PC2, MDD, Maya cache, OBJ or .supple file.");
     }
 
     std::filesystem::path path_;

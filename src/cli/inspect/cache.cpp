@@ -57,6 +57,7 @@ Json describe_mesh(const alembic::Archive& archive, const alembic::PlacedMesh& m
 std::string_view format_name(FileKind kind) {
     if (kind == FileKind::kPc2) return "PC2";
     if (kind == FileKind::kMdd) return "MDD";
+    if (kind == FileKind::kUsd) return "USD";
     return kind == FileKind::kObj ? "OBJ" : "Maya";
 }
 

@@ -23,12 +23,6 @@ bool same_values(const Store& store, const Property& property, size_t first, siz
     return store.read<uint32_t>(property, first, kMaxCorners) == store.read<uint32_t>(property, second, kMaxCorners);
 }
 
-void transform(const Matrix& matrix, std::span<Point> points) {
-    if (matrix == Matrix(1)) return;
-    const glm::dmat4x3 affine(matrix);
-    for (Point& point : points) point = affine * glm::dvec4(point, 1);
-}
-
 }  // namespace
 
 Archive::Archive(const std::filesystem::path& path) {
@@ -131,7 +125,7 @@ void Archive::read_points(const PlacedMesh& mesh, size_t sample, double seconds,
         if (values.size != points.size_bytes()) throw Damage("the vertex count is not what it was a moment ago");
         store_->read(values, points.data());
     });
-    transform(world_matrix(mesh, seconds), points);
+    transform_points(world_matrix(mesh, seconds), points);
 }
 
 }  // namespace supple::alembic

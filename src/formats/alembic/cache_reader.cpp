@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "formats/alembic/alembic.h"
 #include "formats/alembic/timeline.h"
 #include "formats/tracks.h"
@@ -60,13 +59,7 @@ private:
         Track track{mesh.path, archive_.vertex_count(mesh, first), archive_.faces(mesh, first)};
         if (track.vertex_count == 0) return;
         track.faces.corners.resize(std::accumulate(track.faces.sizes.begin(), track.faces.sizes.end(), size_t{0}));
-        vertices_ += track.vertex_count;
-        corners_ += std::max(track.faces.corners.size(), track.faces.sizes.size());
-        if (vertices_ > kMaxVertices || corners_ > kMaxCorners) {
-            throw Error("cache_too_large", fmt::format("{} has too much geometry", to_text(archive_.path())),
-                        fmt::format("The limits are {} vertices and {} face corners.", kMaxVertices, kMaxCorners),
-                        "Choose a part with --object.");
-        }
+        size_.add(archive_.path(), track);
         // Stored faces are clockwise, unless a transform mirrors them.
         if (!(glm::determinant(archive_.world_matrix(mesh, layout_.seconds[0])) < 0)) reverse_winding(track.faces);
         size_t own_frames = 0;
@@ -84,20 +77,14 @@ private:
     [[noreturn]] void refuse_changing_topology(const PlacedMesh& mesh, size_t first, size_t changed) const {
         size_t frame = 0;
         while (frame + 1 < layout_.frame_count && sample_at(mesh, frame) < changed) ++frame;
-        const size_t before = archive_.vertex_count(mesh, first), after = archive_.vertex_count(mesh, changed);
-        throw Error(
-            "topology_changes",
-            fmt::format("{} in {} changes its topology at {}", printable(mesh.path), to_text(archive_.path()),
-                        layout_.describe_frame(frame)),
-            before == after ? "Its faces change, so its vertices may no longer be the same ones."
-                            : fmt::format("It goes from {} vertices to {}.", before, after),
-            "Export it without remeshing or triangulating each frame; or convert a part, with --object or --frames.");
+        throw changing_topology(archive_.path(), mesh.path, layout_.describe_frame(frame),
+                                archive_.vertex_count(mesh, first), archive_.vertex_count(mesh, changed));
     }
 
     Archive archive_;
     std::vector<PlacedMesh> meshes_;  // one for each track
     CacheLayout layout_;
-    size_t vertices_ = 0, corners_ = 0;
+    GeometrySize size_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "formats/alembic/headers.h"
 #include "formats/alembic/ogawa.h"
 #include "formats/alembic/time_sampling.h"
+#include "formats/tracks.h"
 
 // Alembic without its schemas: objects, properties and samples. Throws Damage.
 namespace supple::alembic {
@@ -15,8 +16,6 @@ namespace supple::alembic {
 // Far above any real archive, and low enough that a damaged one is refused quickly.
 constexpr size_t kMaxObjects = 1'000'000;
 constexpr size_t kMaxDepth = 500;
-constexpr size_t kMaxVertices = 50'000'000;
-constexpr size_t kMaxCorners = 200'000'000;
 
 struct Object : ObjectHeader {
     Group group;
