@@ -66,6 +66,8 @@ bool play_scene(Read read) {
 }
 
 std::filesystem::path stored(const char* name, std::string_view bytes) {
+    // Overwriting would make some file systems wait for the disk.
+    std::filesystem::remove(folder() / name);
     std::ofstream(folder() / name, std::ios::binary) << bytes;
     return folder() / name;
 }
