@@ -208,12 +208,28 @@ std::optional<Finding> check_distance(const Evidence& e) {
                         "Loose cloth may be. Otherwise the files do not belong together. " + fix);
 }
 
+// One that noise, or a deformation of every vertex, keeps from being sure enough to remove.
+std::optional<Finding> check_faint_offset(const Evidence& e) {
+    if (e.given.transform) return {};
+    const Similarity fit = fit_similarity(e.samples.cached, e.samples.skinned, Freedom::kMove);
+    Points moved = e.samples.cached;
+    std::ranges::transform(moved, moved.begin(), fit);
+    const double before = quantile(e.vertex_gaps, kPinnedShare),
+                 after = quantile(vertex_means(distances(moved, e.samples.skinned), e.samples), kPinnedShare);
+    if (before < 2e-3 * e.radius || after > kExplained * before) return {};
+    return make_finding(
+        Severity::kWarning, "cache_offset",
+        fmt::format("{} may stand {} from {}", e.names.cache, e.mm(glm::length(fit.offset)), e.names.rig),
+        fmt::format("Its nearest vertices are {} from the skin, and {} with that undone.", e.mm(before), e.mm(after)),
+        fmt::format("Pass {} if it does, or --align none.", align_option(fit)));
+}
+
 }  // namespace
 
 std::optional<Finding> check_fit(const Pair& pair, const Samples& samples, const Alignment& alignment) {
     const Evidence evidence{pair.rig, samples, pair.names, alignment, pair.options.cache};
     for (const Check check : {check_axes, check_fixed_transform, check_rig_is_skinned, check_animation_moves,
-                              check_same_animation, check_root_motion, check_distance}) {
+                              check_same_animation, check_root_motion, check_distance, check_faint_offset}) {
         if (auto finding = check(evidence)) return finding;
     }
     return {};

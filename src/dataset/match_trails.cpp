@@ -8,6 +8,8 @@
 #include <queue>
 #include <tuple>
 
+#include "dataset/samples.h"
+
 // Deformation may carry a vertex further than its neighbours lie, so the nearest point is not enough. But neighbours
 // deform alike: matches grow outwards from the surest ones, each looking where those beside it have gone.
 namespace supple {
@@ -20,6 +22,7 @@ constexpr double kMostStranded = 0.005, kMostDoubtful = 0.002;
 // For each trail, the points that may be tried for all the stranded together. A wrong order would take quadratic time.
 constexpr size_t kMostTries = 64;
 constexpr double kLeastAnchored = 0.1;
+constexpr size_t kProbes = 512;
 
 // A row of weighted coordinates for each trail.
 class Rows {
@@ -112,16 +115,18 @@ public:
     // their own skin than to any neighbour's.
     bool is_anchored() {
         size_t anchored = 0;
-        for (uint32_t trail = 0; trail < match_.size(); ++trail) {
-            const auto cost_at = [&](uint32_t skinned) {
-                std::ranges::copy(rig_[skinned], expected_.begin());
-                return cost(match_[trail]);
-            };
-            const float own = cost_at(trail);
-            anchored +=
-                std::ranges::all_of(neighbours_[trail], [&](uint32_t other) { return 4 * own < cost_at(other); });
-        }
+        for (uint32_t trail = 0; trail < match_.size(); ++trail) anchored += anchors(trail, match_[trail]) ? 1 : 0;
         return anchored >= share(kLeastAnchored);
+    }
+
+    // A glance at a few trails, which spares growing an order that would then be refused.
+    bool may_be_anchored() {
+        const std::vector<size_t> probes = scatter(match_.size(), kProbes);
+        const auto anchored = std::ranges::count_if(probes, [&](size_t trail) {
+            std::ranges::copy(rig_[trail], expected_.begin());
+            return std::ranges::any_of(nearby(), [&](uint32_t point) { return anchors(trail, point); });
+        });
+        return anchored >= static_cast<ptrdiff_t>(kLeastAnchored / 4 * static_cast<double>(probes.size()));
     }
 
     const std::vector<uint32_t>& matches() const { return match_; }
@@ -166,6 +171,15 @@ private:
 
     std::span<const uint32_t> nearby() { return tree_.nearest(expected_[key_] / key_weight_, nearby_); }
 
+    bool anchors(size_t trail, uint32_t point) {
+        const auto cost_at = [&](size_t skinned) {
+            std::ranges::copy(rig_[skinned], expected_.begin());
+            return cost(point);
+        };
+        const float own = cost_at(trail);
+        return std::ranges::all_of(neighbours_[trail], [&](uint32_t other) { return 4 * own < cost_at(other); });
+    }
+
     Choice choose(uint32_t trail) {
         const size_t guides = expect(trail);
         Choice choice;
@@ -199,7 +213,7 @@ std::optional<std::vector<uint32_t>> match_trails(const Trails& rig, const Trail
                                                   const std::vector<std::vector<uint32_t>>& neighbours,
                                                   const std::vector<float>& frame_weights) {
     Growth growth(rig, cache, neighbours, frame_weights);
-    if (!growth.grow() || !growth.settle() || !growth.is_anchored()) return std::nullopt;
+    if (!growth.may_be_anchored() || !growth.grow() || !growth.settle() || !growth.is_anchored()) return std::nullopt;
     return growth.matches();
 }
 

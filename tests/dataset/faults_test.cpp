@@ -87,6 +87,8 @@ TEST(Faults, InThreesNoneIsSilentlyWrong) {
         // A finding excuses only the harm that its own fault does.
         float excused = 0;
         for (const Fault& fault : faults) excused += found.find(fault.finding) == std::string::npos ? 0 : fault.harm_cm;
+        // Rounding may leave the least of the offsets too unsure to remove.
+        if (excused > 0 && found.find("warning cache_offset") != std::string::npos) excused += 0.5F;
         EXPECT_LT(files.worst_miss(*checked.data), kRightCm + excused);
         EXPECT_TRUE(files.is_welded(*checked.data));
     }

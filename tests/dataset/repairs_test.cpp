@@ -87,6 +87,17 @@ TEST_F(Repairs, DoesNotTakeHalfAClipOfWrongPosesForTheUsual) {
     EXPECT_LT(checked.data ? files.worst_miss(*checked.data) : 0, 0.01F) << to_lines(checked.findings);
 }
 
+TEST_F(Repairs, WarnsOfAnOffsetThatNoiseKeepsFromBeingSure) {
+    std::mt19937 random(1);
+    const auto noise = [&] { return static_cast<float>(random() % 201) / 1000 - 0.1F; };
+    files.move_points([&](Point point, size_t) { return point + Point{noise(), noise(), noise()}; });
+    open();
+    EXPECT_EQ(found, "");
+    files.move_points([](Point point, size_t) { return point + Point(0, 0.5, 0); });
+    open();
+    EXPECT_THAT(found, AllOf(StartsWith("warning cache_offset"), HasSubstr("--align")));
+}
+
 // Each vertex travels as far in any one frame as in any other.
 TEST_F(Repairs, FindsTheOffsetOfASteadyMotion) {
     for (const char* fault : {"late", "early"}) {
