@@ -108,6 +108,9 @@ typedef struct supple_description {
     float steps_per_second;     /* 0 for a model that needs no fixed rate */
     float blend_seconds;        /* in which a model with state makes 95% of a change of key poses; otherwise 0 */
     uint32_t surface_smoothing; /* passes over the frames of SUPPLE_STAGE_SURFACE */
+    /* Non-zero if the model was trained to follow some other deformer than the skinning: apply the deltas to what that
+     * gives. Those of SUPPLE_STAGE_BEFORE_SKINNING are first turned by each vertex's blended matrix. */
+    int has_base;
 } supple_description;
 
 /* Fills as much of `description` as its `size` says. */

@@ -26,6 +26,8 @@ void declare_rig_options(Options& options, Paths& rigs, RigOptions& rig) {
     options.value("--weight-bits", "N", rig.weight_bits, parse_weight_bits, "The bits of a skin weight in the game");
     options.value("--skinning", "METHOD", rig.skinning, parse_skinning,
                   "linear or dual-quaternion (default: the rig file's)");
+    options.value("--attributes", "NAMES", rig.attributes, parse_list,
+                  "Animated attributes to read as curves, such as 'face_ctrl.*'");
     options.value("--uneven-weights", "HOW", rig.refuses_uneven_weights, either("scale", "refuse"),
                   "scale or refuse weights that do not sum to one");
     options.value("--unweighted", "HOW", rig.unweighted, parse_unweighted,
@@ -66,6 +68,7 @@ void declare_clip_options(Options& options, ClipOptions& clip) {
     options.text("--take", "NAME", clip.take, "The take of each animation file");
     declare_namespace_option(options, clip.bone_namespace);
     options.text("--object", "PATH", clip.object, "Only this mesh or group of each cache, by path or name");
+    options.text("--base-object", "PATH", clip.base_object, "Likewise of each base cache (default: the same)");
     options.frames_per_second(clip.frames_per_second);
     CacheOverrides& cache = clip.cache;
     declare_layout_options(options, cache);

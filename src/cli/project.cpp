@@ -31,10 +31,12 @@ std::vector<ClipSource> read_clips(const ProjectFile& project, const std::vector
         Options options;
         options.input("--animation", "", clip.animation, "");
         options.input("--cache", "", clip.cache, "");
+        options.input("--base", "", clip.base, "");
         declare_clip_options(options, clip.options);
         for (const Setting& setting : section.settings) {
             const std::string option = setting.option == "--anim" ? "--animation" : setting.option;
-            if (!options.has(option) || !command.was_typed(option)) supply(project, setting, options, option);
+            if (!options.has(option) || option == "--base" || !command.was_typed(option))
+                supply(project, setting, options, option);
         }
         if (clip.animation.empty() || clip.cache.empty()) {
             throw project.error(section.line, "the clip lacks its animation or its cache",
@@ -42,6 +44,7 @@ std::vector<ClipSource> read_clips(const ProjectFile& project, const std::vector
         }
         command.protect(clip.animation);
         command.protect(clip.cache);
+        command.protect(clip.base);
         clips.push_back(std::move(clip));
     }
     return clips;
@@ -68,8 +71,8 @@ void read_train_table(const ProjectFile& project, Options& command) {
         // Set here, these would differ between train and eval.
         const std::string& option = setting.option;
         const bool is_misplaced = (keys.of_rig.has(option) && option != "--model") || keys.of_clip.has(option) ||
-                                  option.ends_with("clip") || option == "--project" || option == "--json" ||
-                                  option == "--help";
+                                  option.ends_with("clip") || option.ends_with("base") || option == "--project" ||
+                                  option == "--json" || option == "--help";
         supply(project, setting, command, is_misplaced ? "" : option);
     }
 }
@@ -85,6 +88,13 @@ void read_top(const ProjectFile& project, Options& command, const std::string& m
     }
 }
 
+void set_bases(std::vector<ClipSource>& clips, const Paths& bases, const char* option) {
+    if (!bases.empty() && bases.size() != clips.size())
+        throw UsageError(
+            fmt::format("give {} once for each clip: {} times, not {}", option, clips.size(), bases.size()));
+    for (size_t index = 0; index < bases.size(); ++index) clips[index].base = bases[index];
+}
+
 }  // namespace
 
 void Project::declare_rig(Options& options, const std::string& model_option) {
@@ -96,8 +106,15 @@ void Project::declare_rig(Options& options, const std::string& model_option) {
 void Project::declare_clips(Options& options, Clips role) {
     role_ = role;
     options.input_pairs("--clip", "ANIM CACHE", given_clips_, "An animation and its cache").required();
-    if (role == Clips::kTraining)
+    const auto adding_to = [&options](Paths& bases) {
+        return [&options, &bases](const std::string& text) { bases.push_back(options.take_input(text)); };
+    };
+    options.each("--base", "CACHE", adding_to(given_bases_),
+                 "For each clip in turn, a cache that stands in for skinning");
+    if (role == Clips::kTraining) {
         options.input_pairs("--eval-clip", "ANIM CACHE", given_eval_clips_, "A clip to score on, and not to train on");
+        options.each("--eval-base", "CACHE", adding_to(given_eval_bases_), "Likewise for each of those");
+    }
     declare_clip_options(options, clip_options_);
 }
 
@@ -117,6 +134,10 @@ void Project::complete(Options& options, const std::string& model_option) {
     replace(evaluates ? eval_clips_ : clips_, given_clips_);
     replace(eval_clips_, given_eval_clips_);
     if (evaluates && eval_clips_.empty()) eval_clips_ = clips_;
+    set_bases(evaluates ? eval_clips_ : clips_, given_bases_, "--base");
+    set_bases(eval_clips_, given_eval_bases_, "--eval-base");
+    if (!evaluates && !clips_.empty() && !eval_clips_.empty() && clips_[0].base.empty() != eval_clips_[0].base.empty())
+        throw UsageError("give base caches for both the clips and the evaluation clips, or for neither");
     if (!clips_.empty() || (evaluates && !eval_clips_.empty())) options.mark_supplied("--clip");
 }
 

@@ -35,6 +35,7 @@ private:
     std::optional<Clips> role_;
     bool uses_train_table_ = false;
     Pairs given_clips_, given_eval_clips_;
+    Paths given_bases_, given_eval_bases_;
     std::vector<ClipSource> clips_, eval_clips_;
 };
 

@@ -29,7 +29,8 @@ struct Character {
     std::vector<CharacterPart> parts;
     std::string name;  // its files, for messages
     Findings findings;
-    uint32_t weight_bits = 0;  // to which its weights were rounded
+    uint32_t weight_bits = 0;    // to which its weights were rounded
+    size_t attribute_count = 0;  // the last of its curves; see attributes.h
 };
 
 // Throws Error.
@@ -67,7 +68,7 @@ private:
     std::filesystem::path file_;
     std::vector<CharacterPart> parts_;
     std::vector<std::shared_ptr<const Animation>> animations_;  // one for each part
-    size_t bone_count_ = 0, curve_count_ = 0;
+    size_t bone_count_ = 0, curve_count_ = 0, attribute_count_ = 0;
     Findings findings_;
 };
 

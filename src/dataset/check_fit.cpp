@@ -147,7 +147,8 @@ std::optional<Finding> check_rig_is_skinned(const Evidence& e) {
     const double travel = mean(lengths(movement(e.samples.cached, count)));
     if (travel < 0.1 * e.radius || mean(lengths(movement(e.samples.skinned, count))) > 1e-6 * e.radius) return {};
     const bool has_skeleton = e.rig.bones.size() > e.rig.meshes.size();
-    if (has_skeleton && !e.samples.poses_differ) return {};
+    // Without a skeleton, only curves can make poses differ: a face that they alone drive.
+    if (has_skeleton != e.samples.poses_differ) return {};
     return make_finding(
         Severity::kError, "rig_not_skinned",
         fmt::format("no bone that {} moves carries a vertex of {}", e.names.animation, e.names.rig),

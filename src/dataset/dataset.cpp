@@ -107,9 +107,13 @@ void Dataset::read_truth(size_t frame, std::span<Point> points) const {
                 "Simulate that frame again, or leave it out with --exclude-frames.");
 }
 
-std::string Dataset::describe_frame(size_t frame) const {
+const Moment& Dataset::moment(size_t frame) const {
     const size_t clip = clip_of(frame);
-    return describe_cache_frame(clips_[clip], clips_[clip].moments[frame - clip_starts_[clip]].sample);
+    return clips_[clip].moments[frame - clip_starts_[clip]];
+}
+
+std::string Dataset::describe_frame(size_t frame) const {
+    return describe_cache_frame(clips_[clip_of(frame)], moment(frame).sample);
 }
 
 }  // namespace supple

@@ -47,6 +47,9 @@ public:
     // Streams the frame's points, in the rig's units, axes and vertex order. Safe from several threads.
     // A mesh that the cache lacks is as skinning places it. A point that is not finite is an Error.
     void read_truth(size_t frame, std::span<Point> points) const;
+    // Whether the poses have a base; all do or none.
+    bool has_base() const { return !poses_.empty() && poses_[0].base; }
+    const Moment& moment(size_t frame) const;
     // Such as "frame 0 of walk.abc (its frame 1001)".
     std::string describe_frame(size_t frame) const;
 

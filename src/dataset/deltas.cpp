@@ -93,6 +93,10 @@ void DeltaReader::find_base(const Pose& pose) {
     matrices_.resize(rig.rest.size());
     vertex_matrices(rig, pose, matrices_);
     base_ = rig.rest;
+    if (pose.base) {
+        pose.base(base_);
+        return;
+    }
     add_blend_shapes(rig, pose, base_);
     for (size_t vertex = 0; vertex < base_.size(); ++vertex)
         base_[vertex] = matrices_[vertex] * glm::vec4(base_[vertex], 1);

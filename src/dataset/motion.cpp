@@ -6,6 +6,7 @@
 
 #include "dataset/character.h"
 
+#include "dataset/attributes.h"
 #include "dataset/namespaces.h"
 #include "formats/scene_file.h"
 #include "scene/animation.h"
@@ -54,12 +55,16 @@ Motion::Motion(const Character& character, const std::filesystem::path& file, co
     : file_(file),
       parts_(character.parts),
       bone_count_(character.rig.bones.size()),
-      curve_count_(character.rig.curves.size()) {
+      curve_count_(character.rig.curves.size()),
+      attribute_count_(character.attribute_count) {
     const std::shared_ptr<const Scene> animated = find_or_read(character, file, findings_);
+    AnimationOptions options = {take, frames_per_second};
+    auto attribute = character.rig.curves.end() - static_cast<ptrdiff_t>(attribute_count_);
+    for (const int match : match_attributes(character, *animated, bone_namespace, findings_))
+        options.attributes.emplace_back(match, (attribute++)->rest_value);
     for (const CharacterPart& part : parts_) {
         const auto renamed = in_namespace_of(*part.scene, animated, bone_namespace, findings_);
-        animations_.push_back(
-            std::make_shared<const Animation>(part.scene, renamed, AnimationOptions{take, frames_per_second}));
+        animations_.push_back(std::make_shared<const Animation>(part.scene, renamed, options));
         if (&part == parts_.data()) report_extra_bones(character, *renamed, findings_);
         const auto report = [&](const char* code, const char* what, const std::vector<std::string>& names) {
             if (names.empty()) return;
@@ -103,6 +108,8 @@ Pose Motion::pose_at(double seconds) const {
         align(parts_[index].alignment, pose.skinning);
         place(pose.skinning, parts_[index].bones, joined.skinning);
         place(pose.curves, parts_[index].curves, joined.curves);
+        std::ranges::copy(std::span(pose.curves).last(attribute_count_),
+                          std::span(joined.curves).last(attribute_count_).begin());
     }
     return joined;
 }

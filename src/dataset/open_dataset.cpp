@@ -7,6 +7,8 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "dataset/attributes.h"
+#include "dataset/base_cache.h"
 #include "dataset/broken_frames.h"
 #include "dataset/check_poses.h"
 #include "dataset/pairing.h"
@@ -99,8 +101,16 @@ CheckedDataset check_dataset(const Character& character, const DatasetSource& so
         Findings found;
         try {
             auto [clip, scan] = open_clip(character, clip_source, found, progress);
+            if (clip_source.base.empty() != source.clips[0].base.empty()) {
+                throw Error("base_missing", "only some clips have a base cache", "", "Give one for each clip.");
+            }
+            if (!clip_source.base.empty() && !has_error(found)) {
+                const BaseCache base(character, clip_source, found, progress);
+                if (!has_error(found)) base.attach(clip, found);
+            }
             clips.push_back(std::move(clip));
-            if (source.for_training) scans.push_back(std::move(scan));
+            // A base may have inertia of its own, which the model need not learn.
+            if (source.for_training && clip_source.base.empty()) scans.push_back(std::move(scan));
         } catch (const Error& error) {
             found.push_back(to_finding(error));
         }
@@ -112,7 +122,7 @@ CheckedDataset check_dataset(const Character& character, const DatasetSource& so
 }
 
 Dataset open_dataset(const DatasetSource& source, Progress& progress) {
-    CheckedDataset checked = check_dataset(read_character(source.rigs, source.rig_options), source, progress);
+    CheckedDataset checked = check_dataset(read_character(source), source, progress);
     throw_first_error(checked.findings);
     return std::move(usable(checked.data));
 }

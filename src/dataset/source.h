@@ -29,7 +29,8 @@ struct RigOptions {
     SkinningMethod skinning = SkinningMethod::kAsFile;
     bool refuses_uneven_weights = false;  // those that do not sum to one
     Unweighted unweighted = Unweighted::kFollowMesh;
-    bool learns_blend_shapes = false;  // the game does not apply them, and their curves only drive the model
+    bool learns_blend_shapes = false;     // the game does not apply them, and their curves only drive the model
+    std::vector<std::string> attributes;  // patterns of those to read as curves
 };
 
 enum class Repair : uint8_t { kIfNeeded, kNever, kAlways };
@@ -59,11 +60,13 @@ struct ClipOptions {
     std::optional<std::string> bone_namespace;  // of the character in the animation file
     CacheOverrides cache;
     bool needs_exact_bones = false;
+    std::string base_object;  // empty: as `object`
 };
 
 struct ClipSource {
     std::filesystem::path animation, cache;
     ClipOptions options;
+    std::filesystem::path base;  // a cache that stands in for skinning; all clips have one or none
 };
 
 struct DatasetSource {

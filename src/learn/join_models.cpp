@@ -36,7 +36,7 @@ std::string difference(const runtime::Sections& a, const runtime::Sections& b) {
         return "Their bones, their curves or the names of their meshes differ.";
     }
     if (!same(a.meshes, b.meshes)) return "Their polygons or skin weights differ.";
-    return same(a.info, b.info) ? "" : "Their units, axes or skinning differ.";
+    return same(a.info, b.info) ? "" : "Their units, axes, skinning or bases differ.";
 }
 
 // `rig` is empty for a later part.

@@ -5,6 +5,7 @@ namespace supple::learn {
 ModelWriter begin_model(const Rig& rig, const Examples& examples) {
     ModelWriter writer(rig, examples.space);
     writer.set_weight_bits(examples.weight_bits);
+    writer.set_has_base(examples.has_base);
     return writer;
 }
 

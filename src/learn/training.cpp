@@ -17,7 +17,7 @@ constexpr size_t kLeastFrames = 10;
 // At most, for the padding and the section that joining adds.
 constexpr size_t kJoiningBytes = 3 * format::kSectionAlignment;
 constexpr const char* kFile = "model";
-constexpr std::string_view kFileKind = "model 1";
+constexpr std::string_view kFileKind = "model 2";
 
 void check_frames(const Dataset& data) {
     if (data.frame_count() >= kLeastFrames) return;

@@ -97,6 +97,17 @@ Bake::Bake(const BakeRequest& request)
         const Player& player = player_.emplace(request.model, character_.rig);
         findings_.insert(findings_.end(), player.findings().begin(), player.findings().end());
         if (!request.cuts) memory_seconds_ = player.memory_seconds();
+        player.require_base(!request.base.empty());
+    }
+    if (!request.base.empty()) {
+        const ClipOptions options = {.frames = request.frames,
+                                     .take = request.take,
+                                     .object = request.base_object,
+                                     .frames_per_second = request.frames_per_second,
+                                     .bone_namespace = request.bone_namespace};
+        Progress silent;
+        base_.emplace(character_, ClipSource{request.animation, {}, options, request.base}, findings_, silent);
+        throw_first_error(findings_);
     }
     choose_frames(request);
     if (request.like.empty()) {
@@ -153,6 +164,14 @@ void Bake::lay_out_like(const BakeRequest& request) {
     like_ = std::move(mapping);
 }
 
+Pose Bake::pose_at(double seconds) const {
+    Pose pose = motion_.pose_at(seconds);
+    const double frame = (seconds - motion_.seconds_of(0)) * motion_.frames_per_second();
+    if (!base_ || base_->attach(frame, pose)) return pose;
+    throw Error("base_frames_missing", fmt::format("the base cache has no sound sample at frame {:.7g}", frame), "",
+                "Bake only the frames that it has, with --frames.");
+}
+
 // Each frame replays its own past, so that it is the same whichever frames are read, in whatever order.
 std::vector<Pose> Bake::poses_before(double seconds) const {
     const double rate = motion_.frames_per_second();
@@ -166,7 +185,7 @@ std::vector<Pose> Bake::poses_before(double seconds) const {
 
 void Bake::read(size_t frame, std::span<Point> points) const {
     layout_.require_frame(frame, points.size());
-    const Pose pose = motion_.pose_at(layout_.seconds[frame]);
+    const Pose pose = pose_at(layout_.seconds[frame]);
     std::vector<Point> unmapped(like_ ? character_.rig.rest.size() : 0);
     const std::span<Point> rig_points = like_ ? unmapped : points;
     if (player_) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "dataset/base_cache.h"
 #include "dataset/cache_mapping.h"
 #include "dataset/character.h"
 #include "measure/player.h"
@@ -22,7 +23,9 @@ struct BakeRequest {
     std::filesystem::path like;     // a cache whose units, axes and vertex order to use; empty: the rig's
     std::string like_object;        // empty: all of that cache
     CacheOverrides like_overrides;
-    bool cuts = false;  // a model with state plays every frame as after a cut
+    bool cuts = false;           // a model with state plays every frame as after a cut
+    std::filesystem::path base;  // a cache that stands in for skinning
+    std::string base_object;
 };
 
 // A character's deformed vertices in world space, computed as they are read. Throws Error.
@@ -39,10 +42,12 @@ public:
 private:
     void choose_frames(const BakeRequest& request);
     void lay_out_like(const BakeRequest& request);
+    Pose pose_at(double seconds) const;
     std::vector<Pose> poses_before(double seconds) const;
 
     Character character_;
     Motion motion_;
+    std::optional<BaseCache> base_;
     std::optional<Player> player_;
     double memory_seconds_ = 0;
     std::optional<CacheMapping> like_;

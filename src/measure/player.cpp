@@ -233,6 +233,13 @@ void Player::evaluate(const Pose& pose, const History& history, std::span<Point>
     play(pose, true);
 }
 
+void Player::require_base(bool is_given) const {
+    if (is_given || model_.description().has_base == 0) return;
+    throw Error("base_missing", name_ + " corrects a base cache, and none is given",
+                "It was trained to follow some other deformer than the skinning.",
+                "Give that one's cache with --base.");
+}
+
 void Player::deltas(const Pose& pose, std::span<Point> out, const History& history) const {
     evaluate(pose, history, out);
     to_rig(out);

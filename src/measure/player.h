@@ -40,6 +40,9 @@ public:
     // The rig's own deformation, with the deltas.
     void deform(const Pose& pose, std::span<Point> out, const History& history = {}) const;
 
+    // Refuses to go without a base cache if the model was trained on one.
+    void require_base(bool is_given) const;
+
     // Poses older than this no longer show.
     double memory_seconds() const;
     // Empty unless the model's stage needs it.

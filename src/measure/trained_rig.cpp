@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "dataset/attributes.h"
 #include "dataset/find_alignment.h"
 #include "dataset/fingerprint.h"
 #include "dataset/game_skin.h"
 #include "dataset/rig_overrides.h"
 #include "measure/player.h"
+#include "runtime/model.h"
 
 namespace supple {
 namespace {
@@ -73,6 +75,25 @@ RigOptions trained_options(const runtime::Model& model, const Character& charact
     return given;
 }
 
+float rest_value(const runtime::Model& model, uint32_t curve) {
+    for (const supple_model* part = model.get(); part != nullptr; part = part->next_part) {
+        for (const format::Source& source : part->file.sources) {
+            if (source.kind == format::SourceKind::kCurve && source.index == curve) return source.rest[0];
+        }
+    }
+    return 0;
+}
+
+// The model's curves that are called NODE.ATTRIBUTE come from the animation alone.
+void add_attributes(const runtime::Model& model, Character& character) {
+    for (uint32_t curve = 0; curve < model.curve_count(); ++curve) {
+        const std::string name = model.curve_name(curve);
+        const std::vector<Curve>& known = character.rig.curves;
+        if (name.find('.') != std::string::npos && std::ranges::find(known, name, &Curve::name) == known.end())
+            add_attribute(character, {name, rest_value(model, curve)});
+    }
+}
+
 }  // namespace
 
 Character read_character_for(const std::filesystem::path& model, const std::vector<std::filesystem::path>& rigs,
@@ -82,6 +103,7 @@ Character read_character_for(const std::filesystem::path& model, const std::vect
     if (options.metres_per_unit == 0)
         require_same_unit(to_text(model), loaded.description().metres_per_unit, character);
     apply(trained_options(loaded, character, options), character);
+    add_attributes(loaded, character);
     return character;
 }
 

@@ -84,7 +84,8 @@ supple_status supple_describe(const supple_model* model, supple_description* des
                                      .weight_bits = info.weight_bits,
                                      .steps_per_second = info.steps_per_second,
                                      .blend_seconds = blend_seconds(model),
-                                     .surface_smoothing = info.smoothing},
+                                     .surface_smoothing = info.smoothing,
+                                     .has_base = info.has_base},
                                     *description);
     return SUPPLE_OK;
 }

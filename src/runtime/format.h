@@ -67,8 +67,8 @@ struct Info {
     uint8_t skinning;          // supple_skinning
     uint8_t weight_bits;
     uint8_t smoothing;  // passes over the frames of SUPPLE_STAGE_SURFACE
-    uint8_t reserved;
-    uint32_t anchor;  // the bone in whose frame the deltas of SUPPLE_STAGE_AFTER_SKINNING are stored
+    uint8_t has_base;   // the deltas correct some other deformation than the skinning
+    uint32_t anchor;    // the bone in whose frame the deltas of SUPPLE_STAGE_AFTER_SKINNING are stored
 };
 
 struct Bone {

@@ -68,6 +68,7 @@ Animation::Animation(std::shared_ptr<const Scene> character, std::shared_ptr<con
       animated_(std::move(animated)),
       take_(find_take(*animated_, options.take)),
       matching_(match_by_name(*character_, *animated_)),
+      attributes_(options.attributes),
       frames_per_second_(options.frames_per_second == 0 ? animated_->frames_per_second : options.frames_per_second),
       frame_count_(count_frames(*animated_, *take_, frames_per_second_)) {}
 
@@ -80,6 +81,7 @@ Pose Animation::pose_at(double seconds) const {
     std::vector<double> curves;
     curves.reserve(animated_->curves.size());
     for (const SceneCurve& curve : animated_->curves) curves.push_back(curve.value);
+    for (const Attribute& attribute : animated_->attributes) curves.push_back(attribute.value);
     apply_take(*take_, seconds, animated_->nodes, placements, curves);
     const std::vector<WorldTransform> animated = world_transforms(animated_->nodes, placements);
 
@@ -105,6 +107,10 @@ Pose Animation::pose_at(double seconds) const {
         const int match = matching_.curves[curve];
         pose.curves.push_back(match >= 0 ? static_cast<float>(curves[match]) : rig.curves[curve].rest_value);
         if (!std::isfinite(pose.curves.back())) refuse(rig.curves[curve].name);
+    }
+    for (const auto& [match, otherwise] : attributes_) {
+        pose.curves.push_back(match >= 0 ? static_cast<float>(curves[animated_->curves.size() + match]) : otherwise);
+        if (!std::isfinite(pose.curves.back())) refuse(animated_->attributes[match].name);
     }
     return pose;
 }

@@ -12,6 +12,8 @@ namespace supple {
 struct AnimationOptions {
     std::string take;              // empty: the default take
     double frames_per_second = 0;  // 0: the file's
+    // Curves to add to each pose: the animated scene's attribute, or -1 and the value.
+    std::vector<std::pair<int, float>> attributes;
 };
 
 // One take of `animated` played on the rig of `character`; the two may be the same scene. A scene without takes has
@@ -39,6 +41,7 @@ private:
     std::shared_ptr<const Scene> character_, animated_;
     const Take* take_;
     Matching matching_;
+    std::vector<std::pair<int, float>> attributes_;
     double frames_per_second_ = 0;
     size_t frame_count_ = 0;
 };

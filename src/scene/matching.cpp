@@ -132,7 +132,8 @@ void list_missing(const Scene& character, const Scene& animated, Matching& match
     for (size_t curve = 0; curve < matching.curves.size(); ++curve)
         if (matching.curves[curve] < 0) matching.missing_curves.push_back(character.rig.curves[curve].name);
 
-    const bool matched_curve = matching.missing_curves.size() < matching.curves.size();
+    const bool matched_curve = matching.missing_curves.size() < matching.curves.size() ||
+                               (!animated.attributes.empty() && matching.missing_bones.empty());
     const bool has_other_skeleton =
         !matching.missing_bones.empty() && std::ranges::any_of(animated.nodes, &Node::is_joint);
     if (matched_joint || (matched_curve && !has_other_skeleton) || (matched_mesh && matching.missing_bones.empty()))

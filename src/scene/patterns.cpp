@@ -49,8 +49,8 @@ std::vector<size_t> find_matches(std::string_view pattern, std::span<const std::
         if (matches(pattern, names[index])) found.push_back(index);
     }
     if (!found.empty()) return found;
-    throw Error("name_not_found", fmt::format("no {} of the rig matches {}", what, quote(pattern)),
-                fmt::format("It has {}.", quote_list(names)),
+    throw Error("name_not_found", fmt::format("no {} matches {}", what, quote(pattern)),
+                fmt::format("There are {}.", quote_list(names)),
                 "Check the spelling, and put a pattern with * in quotes; `supple inspect` lists all names.");
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -68,6 +70,9 @@ struct Rig {
 struct Pose {
     std::vector<SkinningMatrix> skinning;  // world * inverse bind, for each bone
     std::vector<float> curves;
+    // If set, it gives the points that deltas correct, in place of blend shapes and skinning. Safe from several
+    // threads.
+    std::function<void(std::span<Point>)> base;
 };
 
 }  // namespace supple

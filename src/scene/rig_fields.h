@@ -14,6 +14,8 @@ SUPPLE_FIELDS(BlendTarget, full_weight, vertices, offsets)
 SUPPLE_FIELDS(BlendShape, curve, targets)
 SUPPLE_FIELDS(Curve, name, rest_value)
 SUPPLE_FIELDS(Rig, space, meshes, rest, bones, skin, curves, blend_shapes)
-SUPPLE_FIELDS(Pose, skinning, curves)
+
+// Its base is a file, or far too large.
+inline auto fields(Pose& pose) { return std::tie(pose.skinning, pose.curves); }
 
 }  // namespace supple

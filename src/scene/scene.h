@@ -17,6 +17,13 @@ struct SceneCurve {
     float value = 0;   // as stored, without any take
 };
 
+// A scalar of a node other than its transform, such as a slider of a face's control.
+struct Attribute {
+    uint32_t node = 0;
+    std::string name;
+    float value = 0;  // as stored, without any take
+};
+
 // Something in a file that was repaired or left out.
 struct Warning {
     std::string code;  // stable snake_case
@@ -39,6 +46,7 @@ struct Scene {
     std::vector<Warning> warnings;
     // The format records no units, axes or joint orientations: a rig that plays the file supplies them.
     bool is_bare_skeleton = false;
+    std::vector<Attribute> attributes;  // channels count them after the curves
 };
 
 }  // namespace supple

@@ -83,6 +83,15 @@ void vertex_matrices(const Rig& rig, const Pose& pose, std::span<SkinningMatrix>
 }
 
 void deform(const Rig& rig, const Pose& pose, std::span<const Point> deltas, std::span<Point> out) {
+    if (pose.base) {
+        const std::vector<Point> offsets(deltas.begin(), deltas.end());
+        pose.base(out);
+        if (offsets.empty()) return;
+        for_each_vertex_matrix(rig, pose, [&](size_t vertex, const SkinningMatrix& matrix) {
+            out[vertex] += matrix * glm::vec4(offsets[vertex], 0);
+        });
+        return;
+    }
     for (size_t vertex = 0; vertex < rig.rest.size(); ++vertex)
         out[vertex] = deltas.empty() ? rig.rest[vertex] : rig.rest[vertex] + deltas[vertex];
     add_blend_shapes(rig, pose, out);

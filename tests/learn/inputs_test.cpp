@@ -69,7 +69,7 @@ TEST(Inputs, ListsChooseByWildcardAndRefuseATypo) {
     EXPECT_THAT(bones_read(train_on(data, {.include = {"BONE?"}, .exclude = {"bone2"}}), rig), ElementsAre("bone1"));
     EXPECT_THAT(train_on(data, {.exclude = {"*"}}).findings, Contains(Field(&Finding::code, "nothing_moves")));
     EXPECT_THAT(error_of([&] { train_on(data, {.exclude = {"bone7*"}}); }),
-                StartsWith("name_not_found: no bone or curve of the rig matches \"bone7*\""));
+                StartsWith("name_not_found: no bone or curve matches \"bone7*\""));
 }
 
 TEST(Inputs, TranslationAndScaleCanBeLeftOut) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/checked_project.h"
 #include "cli/dataset_options.h"
+#include "dataset/attributes.h"
 #include "measure/player.h"
 #include "measure/trained_rig.h"
 
@@ -35,8 +36,7 @@ public:
 private:
     CheckedProject check(Console& console) const {
         try {
-            if (model_.empty())
-                return check_project(read_character(project_.rigs(), project_.rig_options()), project_, console);
+            if (model_.empty()) return check_project(read_character(project_.training()), project_, console);
             Character character = read_character_for(model_, project_.rigs(), project_.rig_options());
             const Findings of_model = Player(model_, character.rig).findings();
             character.findings.insert(character.findings.end(), of_model.begin(), of_model.end());

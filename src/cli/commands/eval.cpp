@@ -27,6 +27,7 @@ public:
         checked.findings.insert(checked.findings.end(), player.findings().begin(), player.findings().end());
         const Json reported = report_findings(checked.findings, console);
         const Dataset& data = usable(checked.data);
+        player.require_base(data.has_base());
 
         const Deformer model = [&](const Pose& pose, std::span<Point> out) { player.deform(pose, out); };
         const std::vector<ErrorFigures> errors = measure_errors(data, {skinning_alone(data.rig()), model}, console);

@@ -5,6 +5,7 @@
 #include "cli/dataset_options.h"
 #include "cli/measure_report.h"
 #include "cli/train_settings.h"
+#include "dataset/attributes.h"
 #include "dataset/open_dataset.h"
 #include "dataset/subset.h"
 #include "learn/train.h"
@@ -34,7 +35,7 @@ public:
 
     Json run(Console& console) override {
         if (!folder_.empty()) require_writable(folder_ / "sweep");
-        const Character character = read_character(project_.rigs(), project_.rig_options());
+        const Character character = read_character(project_.training());
         const TrainOptions options = settings_.for_rig(character.rig, folder_.empty() ? "" : folder_ / "sweep");
         CheckedProject checked = check_project(character, project_, console);
         const Json findings = report_findings(checked.findings, console);

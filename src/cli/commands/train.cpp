@@ -5,6 +5,7 @@
 #include "cli/measure_report.h"
 #include "cli/train_settings.h"
 #include "cli/training.h"
+#include "dataset/attributes.h"
 #include "dataset/open_dataset.h"
 #include "measure/model_errors.h"
 
@@ -23,7 +24,7 @@ public:
 
     Json run(Console& console) override {
         check_model_output(output_);
-        const Character character = read_character(project_.rigs(), project_.rig_options());
+        const Character character = read_character(project_.training());
         const TrainOptions options = settings_.for_rig(character.rig, output_);
         CheckedProject checked = check_project(character, project_, console);
         // Before the long part, so that the user can stop it.

@@ -7,6 +7,7 @@
 #include "cli/inspect/describe.h"
 #include "formats/scene_file.h"
 #include "scene/animation.h"
+#include "scene/names.h"
 
 namespace supple::cli {
 namespace {
@@ -84,6 +85,11 @@ Json describe_scene(const std::filesystem::path& path, double frames_per_second,
     curves.reserve(scene.curves.size());
     for (const SceneCurve& curve : scene.curves) curves.push_back(curve.name);
     describe_inputs(rig.bones, curves, result, console);
+    std::vector<std::string> attributes;
+    for (const Attribute& attribute : scene.attributes)
+        attributes.push_back(scene.nodes[attribute.node].name + "." + attribute.name);
+    if (!attributes.empty()) console.print(fmt::format("  {:<10}{}", "attributes ", quote_list(attributes)));
+    result.set("attributes", Json::array(attributes));
     result.set("frames_per_second", rate);
     result.set("takes", describe_takes(shared, rate, console));
     for (const Warning& warning : scene.warnings) console.warn(warning.code, warning.message);

@@ -119,7 +119,8 @@ void add_channel(Upgrade& upgrade, const Record& channel, int64_t layer, int64_t
     const int64_t curve_node = upgrade.add(channel, "AnimationCurveNode", "", "", {{"Properties70"}});
     upgrade.connect(channel, curve_node, layer);
     upgrade.connect(channel, curve_node, target, property);
-    if (property == "DeformPercent") add_curve(upgrade, channel, curve_node, "d|DeformPercent");
+    if (property == "DeformPercent" || channel.find("Key") != nullptr)
+        add_curve(upgrade, channel, curve_node, property == "DeformPercent" ? "d|DeformPercent" : "d|Value");
     for (const Record& part : channel.children)
         for (const std::string_view component : kComponents)
             if (channel_name(part) == component.substr(2)) add_curve(upgrade, part, curve_node, component);

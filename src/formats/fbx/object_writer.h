@@ -15,7 +15,7 @@ using Id = int64_t;
 struct ObjectWriter {
     struct Connection {
         Id source, destination;
-        std::string_view property;
+        std::string property;
     };
 
     RecordWriter out;
@@ -29,7 +29,7 @@ struct ObjectWriter {
     Id open_object(std::string_view class_name, std::string_view label, std::string_view name,
                    std::string_view subclass);
     void connect(Id source, Id destination, std::string_view property = "") {
-        connections.push_back({source, destination, property});
+        connections.push_back({source, destination, std::string(property)});
     }
 };
 

@@ -50,6 +50,19 @@ const Record* Properties::find_scalar(std::string_view name) const {
     return record;
 }
 
+std::vector<std::string_view> Properties::user_numbers() const {
+    constexpr std::string_view kTypes[] = {"Number",  "double", "Double", "float", "Float", "int",
+                                           "Integer", "Short",  "bool",   "Bool",  "enum",  "Enum"};
+    std::vector<std::string_view> names;
+    for (const auto& [name, record] : records_) {
+        const auto& values = record->values;
+        if (values.size() > kFirstValue && values[kFirstValue - 1].bytes.find('U') != std::string_view::npos &&
+            values[kFirstValue].kind != Value::Kind::kText && std::ranges::count(kTypes, values[1].bytes) > 0)
+            names.push_back(name);
+    }
+    return names;
+}
+
 double Properties::real(std::string_view name, double otherwise) const {
     const Record* record = find_scalar(name);
     return record == nullptr ? otherwise : document_->real(*record, kFirstValue);

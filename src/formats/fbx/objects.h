@@ -24,6 +24,8 @@ public:
     int choice(std::string_view name, int count, int otherwise) const;
     glm::dvec3 vector(std::string_view name, double otherwise = 0) const;
     std::string text(std::string_view name) const;
+    // Those that a user added, and that hold one number.
+    std::vector<std::string_view> user_numbers() const;
 
 private:
     const Record* find(std::string_view name) const;

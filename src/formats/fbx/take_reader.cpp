@@ -44,6 +44,12 @@ public:
     }
 
     void read() {
+        for (uint32_t node = 0; node < reading_.models.size(); ++node) {
+            if (reading_.models[node] == nullptr) continue;
+            const Properties& properties = reading_.models[node]->properties;
+            for (const std::string_view name : properties.user_numbers())
+                attribute(node, std::string(name), properties.real(name, 0));
+        }
         std::vector<Take>& takes = reading_.scene.takes;
         for (const Object& object : reading_.objects.all())
             if (object.is("AnimationStack")) takes.push_back(read_take(object));
@@ -102,6 +108,29 @@ private:
             ignored_.emplace(property);
     }
 
+    // Returns its number among the channels' curves.
+    uint32_t attribute(uint32_t node, const std::string& name, double value) {
+        Scene& scene = reading_.scene;
+        const auto [entry, is_new] =
+            attributes_.try_emplace({node, name}, scene.curves.size() + scene.attributes.size());
+        if (is_new) scene.attributes.push_back({node, name, static_cast<float>(value)});
+        return entry->second;
+    }
+
+    // Each component of a vector is an attribute of its own.
+    void read_attributes(const Object& curve_node, const Link& target, Layer& layer) {
+        for (const Link& link : curve_node.sources) {
+            if (!link.object->is("AnimationCurve")) continue;
+            document_.spend(curve_node.record.offset, sizeof(Channel) + 2 * target.property.size());
+            Keys keys = read_component(curve_node, link.property, 1);
+            if (keys.values.empty()) continue;
+            const bool is_component = std::ranges::count(kComponents, link.property) > 0;
+            const std::string name = fmt::format("{}{}", target.property, is_component ? link.property.substr(2) : "");
+            const uint32_t index = attribute(reading_.nodes.at(target.object), name, keys.values[0]);
+            layer.channels.push_back({Property::kCurve, index, {std::move(keys)}});
+        }
+    }
+
     void read_channel(const Object& curve_node, const Link& target, Layer& layer) {
         const auto property = static_cast<Property>(std::ranges::find(kAnimatedProperties, target.property) -
                                                     kAnimatedProperties.begin());
@@ -114,6 +143,7 @@ private:
                 channel.components[axis] = read_component(curve_node, kComponents[axis], 1);
         } else if (reading_.nodes.contains(target.object)) {
             note_if_it_moves_nodes(curve_node, target.property);
+            read_attributes(curve_node, target, layer);
         }
     }
 
@@ -174,6 +204,7 @@ private:
     const Document& document_;
     CurveReader curves_;
     std::map<std::string, const Record*> listed_times_;
+    std::map<std::pair<uint32_t, std::string>, uint32_t> attributes_;
     std::set<std::string, std::less<>> ignored_;
 };
 

@@ -11,18 +11,18 @@
 namespace supple::fbx {
 namespace {
 
-struct Attribute {
+struct KeyAttribute {
     int32_t flags = 0;
     float right_slope = 0, next_left_slope = 0;
     uint32_t weights = 0;
 
-    bool operator==(const Attribute&) const = default;
+    bool operator==(const KeyAttribute&) const = default;
 };
 
-Attribute attribute_of(const Segment& segment, float scale) {
+KeyAttribute attribute_of(const Segment& segment, float scale) {
     const auto steps = [](float weight) { return static_cast<uint32_t>(std::lround(weight * kWeightSteps)); };
-    Attribute attribute{0, segment.start_slope * scale, segment.end_slope * scale,
-                        steps(segment.start_weight) | steps(segment.end_weight) << 16U};
+    KeyAttribute attribute{0, segment.start_slope * scale, segment.end_slope * scale,
+                           steps(segment.start_weight) | steps(segment.end_weight) << 16U};
     // By Interpolation.
     constexpr std::array kFlags = {key_flag::kLinear | key_flag::kUser,
                                    key_flag::kCubic | key_flag::kUser | key_flag::kBroken, key_flag::kConstant,
@@ -36,9 +36,9 @@ Attribute attribute_of(const Segment& segment, float scale) {
 void write_attributes(RecordWriter& out, const Keys& keys, float scale) {
     std::vector<int32_t> flags, runs;
     std::vector<float> data;
-    Attribute last;
+    KeyAttribute last;
     for (size_t key = 0; key < keys.values.size(); ++key) {
-        const Attribute attribute = attribute_of(key < keys.segments.size() ? keys.segments[key] : Segment(), scale);
+        const KeyAttribute attribute = attribute_of(key < keys.segments.size() ? keys.segments[key] : Segment(), scale);
         if (attribute != last) {
             flags.push_back(attribute.flags);
             data.insert(data.end(),
@@ -101,7 +101,7 @@ Id write_curve_node(ObjectWriter& writer, const Take& take, std::string_view nam
     return curve_node;
 }
 
-void write_channel(ObjectWriter& writer, const Take& take, const Channel& channel, Id layer) {
+void write_channel(ObjectWriter& writer, const Scene& scene, const Take& take, const Channel& channel, Id layer) {
     if (!channel.w.values.empty()) throw std::logic_error("FBX has no keys for quaternions");
     const auto index = static_cast<size_t>(channel.property);
     const auto& [x, y, z] = channel.components;
@@ -109,7 +109,12 @@ void write_channel(ObjectWriter& writer, const Take& take, const Channel& channe
         writer.connect(curve_node, layer);
         writer.connect(curve_node, target, kAnimatedProperties[index]);
     };
-    if (channel.property == Property::kCurve) {
+    if (channel.property == Property::kCurve && channel.target >= scene.curves.size()) {
+        const Attribute& attribute = scene.attributes[channel.target - scene.curves.size()];
+        const Id curve_node = write_curve_node(writer, take, attribute.name, {{"d|" + attribute.name, x}}, 1);
+        writer.connect(curve_node, layer);
+        writer.connect(curve_node, writer.nodes[attribute.node], attribute.name);
+    } else if (channel.property == Property::kCurve) {
         for (const Id target : writer.curves[channel.target])
             attach(write_curve_node(writer, take, "DeformPercent", {{"d|DeformPercent", x}}, 100), target);
     } else {
@@ -119,7 +124,7 @@ void write_channel(ObjectWriter& writer, const Take& take, const Channel& channe
     }
 }
 
-Id write_layer(ObjectWriter& writer, const Take& take, const Layer& layer) {
+Id write_layer(ObjectWriter& writer, const Scene& scene, const Take& take, const Layer& layer) {
     RecordWriter& out = writer.out;
     const Id id =
         writer.open_object("AnimationLayer", "AnimLayer", fmt::format("layer{}", &layer - take.layers.data()), "");
@@ -136,7 +141,7 @@ Id write_layer(ObjectWriter& writer, const Take& take, const Layer& layer) {
         writer.connect(weight, id);
         writer.connect(weight, id, "Weight");
     }
-    for (const Channel& channel : layer.channels) write_channel(writer, take, channel, id);
+    for (const Channel& channel : layer.channels) write_channel(writer, scene, take, channel, id);
     return id;
 }
 
@@ -155,7 +160,7 @@ void write_takes(ObjectWriter& writer, const Scene& scene) {
             out.add("P", name, "KTime", "Time", "", to_ticks(take.stop_seconds));
         out.close();
         out.close();
-        for (const Layer& layer : take.layers) writer.connect(write_layer(writer, take, layer), stack);
+        for (const Layer& layer : take.layers) writer.connect(write_layer(writer, scene, take, layer), stack);
     }
 }
 

@@ -114,6 +114,10 @@ void write_nodes(ObjectWriter& writer, const Scene& scene) {
         out.add("Version", 232);
         out.open("Properties70");
         write_transform(out, node);
+        for (const Attribute& attribute : scene.attributes) {
+            if (attribute.node == writer.nodes.size())
+                out.add("P", attribute.name, "Number", "", "A+U", double{attribute.value});
+        }
         out.close();
         out.close();
         writer.connect(model, node.parent < 0 ? 0 : writer.nodes[node.parent]);

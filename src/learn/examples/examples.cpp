@@ -31,6 +31,7 @@ Examples extract_examples(const Dataset& data, const TrainOptions& options,
     examples.rest_is_exact = rest_frame && has_no_deltas(source, *rest_frame, kRestTolerance * examples.unit);
     examples.surface = describe_surface(rig, data.shared_vertices());
     examples.weight_bits = data.weight_bits();
+    examples.has_base = data.has_base();
     examples.space = options.space;
 
     const Patches patches = split_into_patches(rig, examples.surface);

@@ -16,6 +16,7 @@ struct Examples {
     bool rest_is_exact = false;
     uint32_t weight_bits = 0;
     DeltaSpace space;
+    bool has_base = false;
     Surface surface;
     std::vector<Control> controls;
     std::vector<Subspace> patches;
@@ -30,8 +31,8 @@ struct Examples {
         return Eigen::Map<const Column>(surface.importance.data(), count_of(surface.importance));
     }
 };
-SUPPLE_FIELDS(Examples, unit, holdout, rest_is_exact, weight_bits, space, surface, controls, patches, patch_of,
-              frame_hashes, dataset_hash, earlier_hash)
+SUPPLE_FIELDS(Examples, unit, holdout, rest_is_exact, weight_bits, space, has_base, surface, controls, patches,
+              patch_of, frame_hashes, dataset_hash, earlier_hash)
 
 // Without controls, which depend on more options. `held_earlier` is as in HoldoutRules.
 Examples extract_examples(const Dataset& data, const TrainOptions& options,

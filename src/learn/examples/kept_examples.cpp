@@ -10,7 +10,7 @@ namespace supple::learn {
 namespace {
 
 constexpr const char* kFile = "dataset";
-constexpr std::string_view kFileKind = "dataset 1";
+constexpr std::string_view kFileKind = "dataset 2";
 
 // What comes before the examples in their file, so that a glance tells whether they will do.
 struct Label {
@@ -26,10 +26,15 @@ std::vector<uint64_t> hash_frames(const Dataset& data, Progress& progress) {
     std::vector<uint64_t> hashes(data.frame_count());
     progress.begin("Comparing with the last run", hashes.size());
     parallel_for((hashes.size() + kBatch - 1) / kBatch, [&](size_t batch) {
-        std::vector<Point> truth(data.rig().rest.size());
+        std::vector<Point> points(data.rig().rest.size());
         for (size_t frame = batch * kBatch; frame < std::min(hashes.size(), (batch + 1) * kBatch); ++frame) {
-            data.read_truth(frame, truth);
-            hashes[frame] = hash_bytes(truth.data(), truth.size() * sizeof(Point), hash_of(data.poses()[frame]));
+            const Pose& pose = data.poses()[frame];
+            data.read_truth(frame, points);
+            hashes[frame] = hash_bytes(points.data(), points.size() * sizeof(Point), hash_of(pose));
+            if (pose.base) {
+                pose.base(points);
+                hashes[frame] = hash_bytes(points.data(), points.size() * sizeof(Point), hashes[frame]);
+            }
             progress.advance(1);
         }
     });

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "dataset/character.h"
+#include "dataset/source.h"
+
+// Scalar attributes of an animation's nodes, as curves of the rig. Each is called NODE.ATTRIBUTE, with no namespace.
+// All of these throw Error.
+namespace supple {
+
+// The character of the source's rigs, with those attributes that its options name and that one of its clips animates.
+Character read_character(const DatasetSource& source);
+
+void add_attribute(Character& character, const Curve& curve);
+
+// The scene's attribute for each of the character's; -1 where it has none.
+std::vector<int> match_attributes(const Character& character, const Scene& animated,
+                                  const std::optional<std::string>& bone_namespace, Findings& findings);
+
+}  // namespace supple
