@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "formats/scene_file.h"
 #include "scene/names.h"
@@ -15,20 +14,6 @@ namespace {
 std::string curve_name(const Scene& scene, const Attribute& attribute) {
     const std::string& node = scene.nodes[attribute.node].name;
     return node.substr(node.find_last_of(":|") + 1) + "." + attribute.name;
-}
-
-std::set<std::string> animated_names(const Scene& scene) {
-    std::set<std::string> names;
-    const auto add = [&](const Channel& channel) {
-        if (channel.property != Property::kCurve || channel.target < scene.curves.size()) return;
-        const std::vector<float>& values = channel.components[0].values;
-        if (std::ranges::adjacent_find(values, std::not_equal_to()) != values.end())
-            names.insert(curve_name(scene, scene.attributes[channel.target - scene.curves.size()]));
-    };
-    for (const Take& take : scene.takes) {
-        for (const Layer& layer : take.layers) std::ranges::for_each(layer.channels, add);
-    }
-    return names;
 }
 
 // As the rig's file stores it. An animation's file stores whatever frame it was exported at.
@@ -59,6 +44,20 @@ int find_attribute(const Scene& scene, const std::string& name, const std::optio
 
 }  // namespace
 
+std::set<std::string> animated_attributes(const Scene& scene) {
+    std::set<std::string> names;
+    const auto add = [&](const Channel& channel) {
+        if (channel.property != Property::kCurve || channel.target < scene.curves.size()) return;
+        const std::vector<float>& values = channel.components[0].values;
+        if (std::ranges::adjacent_find(values, std::not_equal_to()) != values.end())
+            names.insert(curve_name(scene, scene.attributes[channel.target - scene.curves.size()]));
+    };
+    for (const Take& take : scene.takes) {
+        for (const Layer& layer : take.layers) std::ranges::for_each(layer.channels, add);
+    }
+    return names;
+}
+
 void add_attribute(Character& character, const Curve& curve) {
     character.rig.curves.push_back(curve);
     ++character.attribute_count;
@@ -68,7 +67,7 @@ Character read_character(const DatasetSource& source) {
     Character character = read_character(source.rigs, source.rig_options);
     if (source.rig_options.attributes.empty()) return character;
     std::set<std::string> animated;
-    for (const ClipSource& clip : source.clips) animated.merge(animated_names(read_scene(clip.animation)));
+    for (const ClipSource& clip : source.clips) animated.merge(animated_attributes(read_scene(clip.animation)));
     const std::vector<std::string> names(animated.begin(), animated.end());
     std::set<size_t> chosen;
     for (const std::string& pattern : source.rig_options.attributes) {
@@ -95,7 +94,7 @@ std::vector<int> match_attributes(const Character& character, const Scene& anima
         findings.push_back({"missing_curves", Severity::kWarning,
                             fmt::format("{} lacks attributes, which stay at rest: {}", file, quote_list(missing))});
     }
-    const std::set<std::string> unread = matched.empty() ? animated_names(animated) : std::set<std::string>();
+    const std::set<std::string> unread = matched.empty() ? animated_attributes(animated) : std::set<std::string>();
     if (!unread.empty()) {
         findings.push_back(make_finding(Severity::kInfo, "attributes_unread",
                                         fmt::format("{} animates attributes that are not read: {}", file,

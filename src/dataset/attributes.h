@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "dataset/character.h"
 #include "dataset/source.h"
 
@@ -9,6 +11,9 @@ namespace supple {
 
 // The character of the source's rigs, with those attributes that its options name and that one of its clips animates.
 Character read_character(const DatasetSource& source);
+
+// Those whose keys differ, in any take.
+std::set<std::string> animated_attributes(const Scene& scene);
 
 void add_attribute(Character& character, const Curve& curve);
 

@@ -84,7 +84,7 @@ TEST(Inspect, NamesTheFormatWhateverTheExtension) {
 
 TEST(Inspect, RefusesWhatItDoesNotKnow) {
     const TemporaryFolder folder;
-    for (const char* bytes : {"", "x", "#usda 1.0", "ply\nformat ascii 1.0\n"}) {
+    for (const char* bytes : {"", "x", "#VRML V2.0", "ply\nformat ascii 1.0\n"}) {
         write_file(folder / "a.supple", bytes);
         EXPECT_EQ(inspect(folder / "a.supple", 1)["error"]["code"], "unknown_format") << bytes;
     }

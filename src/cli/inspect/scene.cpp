@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/inspect/describe.h"
+#include "dataset/attributes.h"
 #include "formats/scene_file.h"
 #include "scene/animation.h"
 #include "scene/names.h"
@@ -85,10 +86,9 @@ Json describe_scene(const std::filesystem::path& path, double frames_per_second,
     curves.reserve(scene.curves.size());
     for (const SceneCurve& curve : scene.curves) curves.push_back(curve.name);
     describe_inputs(rig.bones, curves, result, console);
-    std::vector<std::string> attributes;
-    for (const Attribute& attribute : scene.attributes)
-        attributes.push_back(scene.nodes[attribute.node].name + "." + attribute.name);
-    if (!attributes.empty()) console.print(fmt::format("  {:<10}{}", "attributes ", quote_list(attributes)));
+    const std::set<std::string> animated = animated_attributes(scene);
+    const std::vector attributes(animated.begin(), animated.end());
+    if (!attributes.empty()) print_fact(console, "attribute", quote_list(attributes));
     result.set("attributes", Json::array(attributes));
     result.set("frames_per_second", rate);
     result.set("takes", describe_takes(shared, rate, console));
