@@ -7,12 +7,14 @@
 #include <algorithm>
 
 #include "base/file.h"
+#include "formats/text_lines.h"
 #include "scene/names.h"
 
 namespace supple::cli {
 namespace {
 
 constexpr uint64_t kMostBytes = uint64_t{16} << 20;
+constexpr int kMostDotsInALine = 1000;
 
 std::string option_of(std::string_view key) {
     std::string option = "--" + std::string(key);
@@ -65,6 +67,16 @@ void read_clips(const ProjectFile& project, std::string_view key, const toml::no
     }
 }
 
+// toml++ limits the nesting of values but not of dotted keys, which can overflow its stack.
+void refuse_deep_keys(const ProjectFile& project, std::string_view text) {
+    TextLines lines(text);
+    for (std::string_view line; lines.next(line);) {
+        if (std::ranges::count(line, '.') <= kMostDotsInALine) continue;
+        throw project.error(lines.number(), fmt::format("it has more than {} dots", kMostDotsInALine),
+                            "Spread a long list over several lines.");
+    }
+}
+
 }  // namespace
 
 Error ProjectFile::error(size_t line, const std::string& problem, const std::string& fix) const {
@@ -75,9 +87,11 @@ ProjectFile read_project_file(const std::filesystem::path& path) {
     ProjectFile project{path};
     if (InputFile(path).size() > kMostBytes)
         throw project.error(1, "it is over 16 MB", "Give --project a supple.toml.");
+    const std::string text = read_file(path);
+    refuse_deep_keys(project, text);
     toml::table root;
     try {
-        root = toml::parse(read_file(path));
+        root = toml::parse(text);
     } catch (const toml::parse_error& error) {
         throw project.error(error.source().begin.line, std::string(error.description()),
                             "It must be TOML, saved as UTF-8, with text in quotes and / in paths.");

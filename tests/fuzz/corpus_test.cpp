@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <random>
 
 #include "fuzz/seeds.h"
@@ -25,6 +27,22 @@ TEST(Fuzz, EveryTargetReadsItsCorpusAndSurvivesChangesToIt) {
             }
         }
         EXPECT_GT(refused, 0);
+    }
+}
+
+// Too long for a fuzzer to come upon.
+TEST(Fuzz, EndlessNestingIsRefusedWithoutOverflowingTheStack) {
+    const std::vector<std::array<std::string_view, 4>> cases{
+        {"project", "", "a.", "a = 1"},
+        {"project", "[", "a.", "a]"},
+        {"project", "a = ", "[", ""},
+        {"maya", "<Autodesk_Cache_File>", "<a>", ""},
+        {"bvh", "HIERARCHY\nROOT ", "a {OFFSET 0 0 0\nJOINT ", ""}};
+    for (const auto& [name, start, level, end] : cases) {
+        std::string text(start);
+        for (int depth = 0; depth < 200'000; ++depth) text += level;
+        EXPECT_FALSE(std::ranges::find(fuzz_targets(), name, &FuzzTarget::name)->run(text.append(end)))
+            << start << level;
     }
 }
 
