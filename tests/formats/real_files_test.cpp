@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/alembic/archive.h"
+#include "formats/obj/parser.h"
 #include "formats/scene_file.h"
 #include "scene/animation.h"
 #include "scene/bounds.h"
@@ -169,6 +170,32 @@ TEST(RealCaches, MaxsObjFramesAreOneSequence) {
     EXPECT_EQ(cache->layout().frame_numbers, (std::vector<double>{44, 48}));
     EXPECT_EQ(cache->layout().tracks.at(0).path, "/Box001");
     EXPECT_EQ(read_frame(*cache, 0), read_obj_points(shared_data() / "caches/max_box_frame_44.obj"));
+}
+
+TEST(RealCaches, MaxsPc2HoldsItsObjFramesWithoutTheObjectsTranslation) {
+    SKIP_WITHOUT_SHARED_DATA();
+    const auto cached = read_frames(shared_data() / "caches/max_box.pc2", {.frames = {4, 8}});
+    const auto exported = read_frames(shared_data() / "caches/max_box_frame_44.obj");
+    const Point translation(bounds_of(exported[0]).low - bounds_of(cached[0]).low);
+    for (size_t frame = 0; frame < 2; ++frame) {
+        ASSERT_EQ(exported.at(frame).size(), cached[4 * frame].size());
+        // In another order.
+        for (const Point& point : cached[4 * frame]) {
+            const auto is_it = [&](Point other) { return glm::distance(point + translation, other) < 1e-3; };
+            ASSERT_TRUE(std::ranges::any_of(exported[frame], is_it)) << frame;
+        }
+    }
+}
+
+TEST(RealCaches, EveryObjGivesTheVerticesThatItLists) {
+    SKIP_WITHOUT_SHARED_DATA();
+    size_t checked = 0;
+    for (const auto& entry : fs::recursive_directory_iterator(shared_data())) {
+        if (entry.path().extension() != ".obj") continue;
+        EXPECT_TRUE(obj::parse(entry, read_file(entry)).points == read_obj_points(entry)) << entry;
+        ++checked;
+    }
+    EXPECT_GE(checked, 38);
 }
 
 TEST(RealCaches, MayasCachesHoldItsFramesWithoutTheirObjectsTransforms) {
