@@ -134,6 +134,43 @@ bool read_project(std::string_view bytes) {
     }
 }
 
+// Follows every name and index that the model hands out.
+void describe(const supple_model* model) {
+    supple_description description{sizeof description};
+    bool is_sound = supple_describe(model, &description) == SUPPLE_OK;
+    std::string names;
+    for (uint32_t bone = 0; bone < supple_bone_count(model); ++bone) {
+        names = supple_bone_name(model, bone);
+        is_sound &= supple_bone_parent(model, bone) < int64_t{bone};
+    }
+    for (uint32_t curve = 0; curve < supple_curve_count(model); ++curve) names = supple_curve_name(model, curve);
+    for (uint32_t index = 0; index < supple_mesh_count(model); ++index) {
+        supple_mesh mesh{sizeof mesh};
+        supple_describe_mesh(model, index, &mesh);
+        names = mesh.name;
+        is_sound &= uint64_t{mesh.first_vertex} + mesh.vertex_count <= supple_vertex_count(model);
+    }
+    if (!is_sound) throw std::logic_error("A model was loaded whose description does not fit it");
+}
+
+// The rest pose after a cut, then a bent one, so that a model with state uses it.
+void evaluate(const supple_model* model, supple_instance* instance) {
+    std::vector<SkinningMatrix> matrices(supple_bone_count(model), SkinningMatrix(1));
+    const std::vector<float> curves(supple_curve_count(model), 0.5F);
+    supple_pose pose{sizeof pose,
+                     reinterpret_cast<const float*>(matrices.data()),
+                     supple_bone_count(model),
+                     SUPPLE_MATRIX_COLUMNS_3X4,
+                     0,
+                     curves.data(),
+                     supple_curve_count(model)};
+    std::vector<float> deltas(size_t{3} * supple_vertex_count(model));
+    supple_evaluate(instance, &pose, deltas.data(), 0);
+    for (size_t bone = 1; bone < matrices.size(); bone += 2) matrices[bone] = {0, 1, 0, -1, 0, 0, 0, 0, 1, 3, 2, 1};
+    pose.elapsed_seconds = 0.1F;
+    supple_evaluate_add(instance, &pose, deltas.data(), 0);
+}
+
 // The checksum is made right first, or it would hide all that lies behind it.
 bool play_model(std::string_view bytes) {
     std::string file(bytes);
@@ -146,20 +183,9 @@ bool play_model(std::string_view bytes) {
     supple_model_load(file.data(), file.size(), nullptr, &model);
     if (model == nullptr) return false;
     if (supple_vertex_count(model) <= kMostVertices) supple_instance_create(model, &instance);
-    if (instance != nullptr) {
-        const std::vector<SkinningMatrix> matrices(supple_bone_count(model), SkinningMatrix(1));
-        const std::vector<float> curves(supple_curve_count(model), 0.5F);
-        const supple_pose pose{sizeof pose,
-                               reinterpret_cast<const float*>(matrices.data()),
-                               supple_bone_count(model),
-                               SUPPLE_MATRIX_COLUMNS_3X4,
-                               0,
-                               curves.data(),
-                               supple_curve_count(model)};
-        std::vector<float> deltas(size_t{3} * supple_vertex_count(model));
-        supple_evaluate(instance, &pose, deltas.data(), 0);
-        supple_instance_free(instance);
-    }
+    describe(model);
+    if (instance != nullptr) evaluate(model, instance);
+    supple_instance_free(instance);
     supple_model_free(model);
     return true;
 }
