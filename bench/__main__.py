@@ -3,6 +3,7 @@ import dataclasses
 import json
 import sys
 
+from .cloth import cloth_markdown, cloth_targets, measure_cloth
 from .places import WORK
 from .processes import BenchError
 from .report import markdown
@@ -13,6 +14,7 @@ from .targets import Target, targets
 PLACES = """environment:
   SUPPLE_SHARED     holds yardstick/ and data/ (default: ../shared)
   SUPPLE_BODY       the body set, 1.1 GB, made with Blender if absent (default: .cache/body)
+  SUPPLE_DRAPES     the set of --cloth, made with Blender in ten minutes if absent (default: .cache/drapes)
   SUPPLE_TORCH_ENV  PyTorch for the baselines, made with micromamba, mamba or conda if absent (default: .cache/torch)
 
 Models and results.json are left in out/bench."""
@@ -20,6 +22,9 @@ Models and results.json are left in out/bench."""
 
 def _measure(arguments: argparse.Namespace) -> tuple[str, list[Target]]:
     command = " ".join(["./run bench", *sys.argv[1:]])
+    if arguments.cloth:
+        cloth = measure_cloth()
+        return cloth_markdown(cloth, command), cloth_targets(cloth)
     if arguments.scale:
         scale = measure_scale(arguments.vertices, arguments.frames)
         return scale_markdown(scale, command), scale_targets(scale)
@@ -37,6 +42,8 @@ def main() -> int:
                         help="short (the default) trains pca in full, and times local and global on short runs; "
                              "full trains and scores all three")
     parser.add_argument("--check", action="store_true", help="fail if a target that is not a time is missed")
+    parser.add_argument("--cloth", action="store_true",
+                        help="instead, compare models of a skirt that Blender settles pose by pose")
     parser.add_argument("--scale", action="store_true",
                         help="instead, train on a generated cache of 30 GB under a memory cap of 4 GB")
     parser.add_argument("--vertices", type=int, default=VERTICES, help="of that cache (default: %(default)s)")

@@ -17,6 +17,7 @@ SHARED = _folder("SUPPLE_SHARED", "../shared")
 YARDSTICK = SHARED / "yardstick"
 DEM_BONES = SHARED / "data" / "dem-bones"
 BODY = _folder("SUPPLE_BODY", ".cache/body")
+DRAPES = _folder("SUPPLE_DRAPES", ".cache/drapes")
 TORCH_ENV = _folder("SUPPLE_TORCH_ENV", ".cache/torch")
 WORK = ROOT / "out" / "bench"
 

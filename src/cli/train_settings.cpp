@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "cli/dataset_values.h"
 #include "learn/run_folder.h"
 #include "learn/train.h"
 #include "runtime/format.h"
@@ -21,6 +22,18 @@ auto one_of(std::vector<std::string> names) {
 
 auto up_to(uint64_t most) {
     return [most](std::string_view text) { return parse_count_up_to(text, most); };
+}
+
+auto from_zero_to(uint32_t most) {
+    return [most](std::string_view text) {
+        return static_cast<uint32_t>(parse_whole_number(text) == 0 ? 0 : parse_count_up_to(text, most));
+    };
+}
+
+double parse_blend_time(std::string_view text) {
+    const double seconds = parse_seconds(text);
+    if (seconds >= 0 && seconds <= format::kMostBlendSeconds) return seconds;
+    throw UsageError(fmt::format("Give from 0 to {:g} seconds.", format::kMostBlendSeconds));
 }
 
 // "0.1" or "10%".
@@ -70,6 +83,7 @@ void TrainSettings::declare(Options& options) {
     declare_inputs(options);
     declare_masks(options);
     declare_networks(options);
+    declare_key_poses(options);
     declare_run(options);
 }
 
@@ -88,13 +102,8 @@ void TrainSettings::declare_budgets(Options& options) {
 void TrainSettings::declare_space(Options& options) {
     options.value("--delta-space", "SPACE", options_.space.stage, one_of<supple_stage>({"before", "after", "surface"}),
                   "Where deltas apply: before skinning (default), after it, or turned with the surface");
-    options.value(
-        "--surface-smoothing", "N", options_.space.smoothing,
-        [](std::string_view text) {
-            return static_cast<uint32_t>(
-                parse_whole_number(text) == 0 ? 0 : parse_count_up_to(text, format::kMaxSmoothing));
-        },
-        "Passes that smooth the surface's frames (default: 0)");
+    options.value("--surface-smoothing", "N", options_.space.smoothing, from_zero_to(format::kMaxSmoothing),
+                  "Passes that smooth the surface's frames (default: 0)");
 }
 
 void TrainSettings::declare_inputs(Options& options) {
@@ -123,10 +132,8 @@ void TrainSettings::declare_masks(Options& options) {
         regions_.emplace_back(parse_mask(mask), inputs.empty() ? Patterns{} : parse_list(inputs));
     };
     options.each("--region", "MASK[=NAMES]", add_region, "Train this part by itself, reading only these inputs");
-    options.value(
-        "--feather", "RINGS", options_.feather,
-        [](std::string_view text) { return parse_whole_number(text) == 0 ? 0 : parse_count_up_to(text, 100); },
-        "How far the edges of masks are blurred (default: 2 for hard ones)");
+    options.value("--feather", "RINGS", options_.feather, from_zero_to(100),
+                  "How far the edges of masks are blurred (default: 2 for hard ones)");
     const auto add_importance = [this, parse_mask](const std::string& text) {
         constexpr const char* kAdvice = "Give MASK=FACTOR, such as bones:head=5, or a file of factors.";
         const auto [mask, factor] = split_at_equals(text);
@@ -151,6 +158,23 @@ void TrainSettings::declare_networks(Options& options) {
                   "Of the frames (default: a tenth, and at most about 256 frames)");
 }
 
+void TrainSettings::declare_key_poses(Options& options) {
+    const auto add = [&](const char* name, const char* value_name, auto& target, auto parse,
+                         const char* help) -> Option& {
+        const auto note_and_parse = [this, name, parse](const std::string& text) {
+            key_pose_option_ = name;
+            return parse(text);
+        };
+        return options.value(name, value_name, target, note_and_parse, std::string("nearest-neighbor: ") + help);
+    };
+    KeyPoseOptions& keys = options_.key_poses;
+    add("--key-poses", "N", keys.count, from_zero_to(4096), "how many to find in each piece (default: 128)")
+        .excludes("--key-frames");
+    add("--key-frames", "LIST", keys.frames, parse_frame_list, "use these frames instead, such as 7,10:19");
+    add("--blend-time", "SECONDS", keys.blend_seconds, parse_blend_time, "of a fade between key poses (default: 0.2)");
+    add("--base-shapes", "N", keys.base_shapes, up_to(128), "of each piece's smooth base model (default: 16)");
+}
+
 void TrainSettings::declare_run(Options& options) {
     RunOptions& run = options_.run;
     options.value("--data", "HOW", run.preload, one_of<bool>({"stream", "preload"}),
@@ -166,6 +190,9 @@ TrainOptions TrainSettings::for_rig(const Rig& rig, const std::filesystem::path&
     if (limits_p99_ && !max_error_mm_) throw UsageError("--error-measure needs --max-error");
     if (options.space.smoothing > 0 && options.space.stage != SUPPLE_STAGE_SURFACE) {
         throw UsageError("--surface-smoothing needs --delta-space surface");
+    }
+    if (!key_pose_option_.empty() && options.kind != "nearest-neighbor") {
+        throw UsageError(key_pose_option_ + " needs --model nearest-neighbor");
     }
     if (max_error_mm_) options.max_error = {*max_error_mm_, limits_p99_};
     if (options.run.folder.empty() && !model.empty()) options.run.folder = run_folder_of(model);

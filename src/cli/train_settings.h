@@ -22,11 +22,13 @@ private:
     void declare_inputs(Options& options);
     void declare_masks(Options& options);
     void declare_networks(Options& options);
+    void declare_key_poses(Options& options);
     void declare_run(Options& options);
 
     TrainOptions options_;
     std::optional<double> max_error_mm_;
     bool limits_p99_ = false, keeps_no_run_ = false;
+    std::string key_pose_option_;  // one that was given
     MaskChoice mask_;
     std::vector<std::pair<MaskChoice, Patterns>> regions_;
     std::vector<std::pair<MaskChoice, double>> importances_;

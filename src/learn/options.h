@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -8,6 +9,7 @@
 
 #include "base/archive.h"
 #include "dataset/delta_space.h"
+#include "scene/frame_range.h"
 
 // What a user may say about training. Whatever is left empty or zero is chosen from the data.
 namespace supple {
@@ -43,6 +45,20 @@ struct NetworkOptions {
 };
 SUPPLE_FIELDS(NetworkOptions, epochs, batch_size, learning_rate, layers, dropout, patience)
 
+// Of the nearest-neighbor kind.
+struct KeyPoseOptions {
+    std::optional<uint64_t> count;   // for each piece; 0 leaves the base model alone
+    std::vector<FrameRange> frames;  // of the dataset, in place of clustering
+    double blend_seconds = 0.2;
+    uint64_t base_shapes = 16;
+
+    bool names(size_t frame) const {
+        return std::ranges::any_of(frames,
+                                   [&](FrameRange range) { return range.first <= frame && frame <= range.last; });
+    }
+};
+SUPPLE_FIELDS(KeyPoseOptions, count, frames, blend_seconds, base_shapes)
+
 struct ErrorBudget {
     double mm = 0;
     bool is_p99 = false;  // otherwise the mean
@@ -73,9 +89,10 @@ struct TrainOptions {
     std::optional<uint64_t> feather;  // rounds of blur for the masks; by default two for hard ones
     NetworkOptions network;
     std::optional<double> validation_share;
+    KeyPoseOptions key_poses;
     RunOptions run;
 };
 SUPPLE_FIELDS(TrainOptions, max_bytes, seed, max_error, kind, quality, narrow_shapes, space, inputs, mask, importance,
-              regions, feather, network, validation_share, run)
+              regions, feather, network, validation_share, key_poses, run)
 
 }  // namespace supple

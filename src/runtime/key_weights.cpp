@@ -6,8 +6,8 @@
 namespace supple::runtime {
 namespace {
 
-// Keeps the weights finite at a key. It is about the rounding of the distances.
-constexpr float kLeastDistance = 0.05F;
+// Keeps the weights finite at a key. There, the weight of another that is one level away rounds to nothing.
+constexpr float kLeastDistance = 0.005F;
 
 // Nearly exp(-3 * share), in arithmetic that every machine rounds alike.
 float left_after(float share) {
@@ -38,7 +38,9 @@ void weigh_keys(std::span<float> distances, float width) {
         const float share = reach * (nearest + kLeastDistance) / (number + kLeastDistance);
         sum += number = share * share;
     }
-    for (float& weight : distances) weight /= sum;
+    const float remoteness = nearest / width;
+    const float scale = 1 / (sum * (1 + remoteness * remoteness));
+    for (float& weight : distances) weight *= scale;
 }
 
 void run_nearest(const Sections& file, const format::Layer& layer, const int16_t* values, float* products, Fade& fade,

@@ -12,8 +12,9 @@ inline format::KeyBlending blending_of(const Sections& file, const format::Layer
     return {file.constants[first], file.constants[first + 1]};
 }
 
-// Turns the distances to key poses into weights that sum to one. They are continuous in the distances: a key has all
-// the weight at its own pose, and none once it is `width` farther than the nearest. The trainer uses this too.
+// Turns the distances to key poses into weights, which are continuous in them. A key has all the weight at its own
+// pose, and none once it is `width` farther than the nearest. The sum falls from one to a half as the nearest key
+// recedes to `width`, since the wrinkles of a distant pose are likelier wrong than right. The trainer uses this too.
 void weigh_keys(std::span<float> distances, float width);
 
 // What the instance remembers of the layers still to run.

@@ -1,4 +1,4 @@
-// Delta spaces and merged models, from the command line to the C example.
+// Delta spaces, state and merged models, from the command line to the C example.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -36,8 +36,9 @@ struct Spaces : ::testing::Test {
         return run_supple_json(arguments, exit_code);
     }
 
-    Frames bake(const std::string& model) const {
-        run_supple_json({"bake", model, "--rig", rig, "--anim", rig, "-o", path("baked.pc2")});
+    Frames bake(const std::string& model, Arguments arguments = {}) const {
+        arguments.insert(arguments.begin(), {"bake", model, "--rig", rig, "--anim", rig, "-o", path("baked.pc2")});
+        run_supple_json(arguments);
         return read_frames(folder / "baked.pc2");
     }
 
@@ -67,6 +68,33 @@ TEST_F(Spaces, EachIsTrainedDescribedBakedTimedAndPlayedFromC) {
     }
     train(model, {"--surface-smoothing", "2"}, 2);
     train(model, {"--delta-space", "surface", "--surface-smoothing", "256"}, 2);
+}
+
+TEST_F(Spaces, BakeGivesAModelWithStateTheClockAsAnEngineDoes) {
+    const std::string model = path("cloth.supple");
+    // Noise leaves each key pose its own wrinkles.
+    std::mt19937 random(1);
+    for (size_t frame = 1; frame < truth.size(); ++frame) {
+        const auto phase = static_cast<float>(random() % 100);
+        for (size_t vertex = 0; vertex < truth[frame].size(); ++vertex) {
+            truth[frame][vertex].x += 0.1F * std::sin(phase * scene.rig.rest[vertex].y);
+        }
+    }
+    write_frames(cache, truth);
+    train(model, {"--model", "nearest-neighbor", "--base-shapes", "3", "--key-poses", "40", "--blend-time", "0.25"});
+    EXPECT_EQ(run_supple_json({"inspect", model})["blend_seconds"], 0.25);
+    const Frames baked = bake(model), played = animate(model), cuts = bake(model, {"--cuts"});
+    float most_faded = 0;
+    for (size_t frame = 0; frame < baked.size(); ++frame) {
+        EXPECT_LT(furthest(baked[frame], played[frame]), 1e-3F) << frame;
+        most_faded = std::max(most_faded, furthest(baked[frame], cuts[frame]));
+    }
+    EXPECT_GT(most_faded, 0.03F);
+    EXPECT_EQ(bake(model, {"--frames", "70:71", "--threads", "1"}), (Frames{baked[70], baked[71]}));
+
+    train(model, {"--key-poses", "40"}, 2);
+    train(model, {"--model", "nearest-neighbor", "--key-poses", "4", "--key-frames", "1"}, 2);
+    train(model, {"--model", "nearest-neighbor", "--blend-time", "3"}, 2);
 }
 
 TEST_F(Spaces, MergePlaysTheWeightedSumOfModelsOfOneSpace) {

@@ -10,6 +10,10 @@
 namespace supple::testing {
 namespace {
 
+using ::testing::AllOf;
+using ::testing::Gt;
+using ::testing::Le;
+
 // Keys at 0, 0.5 and 1 of a curve. The delta of vertex 0 is their three weights.
 std::string three_keys(const format::KeyBlending& blending) {
     Rig rig = make_tube(2);
@@ -45,14 +49,15 @@ Point weights_at(Loaded& loaded, float curve, float elapsed_seconds = 0) {
 TEST(KeyWeights, AreWholeAtAKeyAndContinuousBetweenKeys) {
     Loaded loaded(three_keys({70, 0}));
     EXPECT_FALSE(loaded.model.has_state());
+    const float halfway = 1 / (1 + 25.0F * 25 / (70 * 70));
     EXPECT_LT(glm::distance(weights_at(loaded, 0.5F), {0, 1, 0}), 1e-4F);
-    EXPECT_LT(glm::distance(weights_at(loaded, 0.25F), {0.5F, 0.5F, 0}), 0.01F);
-    EXPECT_GT(weights_at(loaded, 50).z, 0.98F);
+    EXPECT_LT(glm::distance(weights_at(loaded, 0.25F), Point(0.5F, 0.5F, 0) * halfway), 0.01F);
+    EXPECT_NEAR(weights_at(loaded, 50).z, halfway, 0.02) << "the input stops at 1.25";
     Point last = weights_at(loaded, 0);
     for (int step = 1; step <= 1000; ++step) {
         const Point weights = weights_at(loaded, static_cast<float>(step) / 1000);
         ASSERT_LT(glm::distance(weights, last), 0.012F) << step;
-        ASSERT_NEAR(weights.x + weights.y + weights.z, 1, 3e-4);
+        ASSERT_THAT(weights.x + weights.y + weights.z, AllOf(Gt(halfway - 1e-3F), Le(1)));
         last = weights;
     }
     for (const runtime::Kernels& kernels : runtime::supported_kernels()) {

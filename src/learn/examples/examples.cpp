@@ -1,5 +1,7 @@
 #include "learn/examples/examples.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace supple::learn {
@@ -16,11 +18,34 @@ bool has_no_deltas(DeltaSource& source, size_t frame, float tolerance) {
     return has_none;
 }
 
+void keep_for_training(std::span<const FrameRange> key_frames, size_t frame_count,
+                       std::vector<std::optional<bool>>& held) {
+    constexpr ptrdiff_t kMostKeyFrames = 4096;
+    if (key_frames.empty()) return;
+    std::vector<bool> is_key(frame_count);
+    held.resize(frame_count);
+    for (const FrameRange& range : key_frames) {
+        if (const size_t furthest = range.last == FrameRange::kEnd ? range.first : range.last; furthest >= frame_count) {
+            throw Error("frames_out_of_range", fmt::format("the training data has no frame {}", furthest),
+                        "Key frames are counted from 0 over the frames that are used, clip after clip.",
+                        fmt::format("Stay within --key-frames 0:{}.", frame_count - 1));
+        }
+        for (size_t frame = range.first; frame <= std::min(range.last, frame_count - 1); ++frame) {
+            is_key[frame] = true;
+            held[frame] = false;
+        }
+    }
+    if (std::count(is_key.begin(), is_key.end(), true) <= kMostKeyFrames) return;
+    throw Error("too_many_key_frames", "--key-frames names too many frames", "",
+                fmt::format("Give at most {}.", kMostKeyFrames));
+}
+
 }  // namespace
 
 Examples extract_examples(const Dataset& data, const TrainOptions& options,
                           std::vector<std::optional<bool>> held_earlier, Progress& progress) {
     const Rig& rig = data.rig();
+    keep_for_training(options.key_poses.frames, data.frame_count(), held_earlier);
     DeltaSource source(data, options.space, options.run.preload);
     const std::optional<size_t> rest_frame = find_rest_frame(rig, data.poses());
     Examples examples;

@@ -8,7 +8,8 @@
 // Each name has a file in this folder that defines `ModelKind NAME_kind()`.
 // clang-format off
 #define SUPPLE_KINDS(KIND) \
-    KIND(default)
+    KIND(default) \
+    KIND(nearest_neighbor)
 // clang-format on
 
 namespace supple::learn {
