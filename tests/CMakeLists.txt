@@ -23,6 +23,7 @@ endforeach()
 target_link_libraries(test_runtime PRIVATE supple_learn supple_measure)
 target_link_libraries(test_dataset PRIVATE supple_learn supple_measure)
 target_link_libraries(test_learn PRIVATE supple_measure)
+target_link_libraries(test_measure PRIVATE supple_learn)
 set_source_files_properties(formats/usd/reader_test.cpp PROPERTIES
                             COMPILE_DEFINITIONS SUPPLE_USD_ROOT="${SUPPLE_USD_ROOT}")
 add_dependencies(test_cli animate cook)

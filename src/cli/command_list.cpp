@@ -11,6 +11,7 @@
     COMMAND(compress) \
     COMMAND(merge) \
     COMMAND(eval) \
+    COMMAND(compare) \
     COMMAND(bake) \
     COMMAND(bench) \
     COMMAND(demo)

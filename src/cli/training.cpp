@@ -9,7 +9,7 @@
 #include "cli/dataset_options.h"
 #include "cli/measure_report.h"
 #include "dataset/subset.h"
-#include "measure/model_errors.h"
+#include "measure/diagnosis/training_record.h"
 
 namespace supple::cli {
 namespace {
@@ -67,6 +67,10 @@ Json train_and_report(const Dataset& data, const TrainOptions& options, const st
     const SkinningAndModel validation = score(data, model.validation_frames, player, console);
     Findings findings = data.findings();
     findings.insert(findings.end(), model.findings.begin(), model.findings.end());
+    diagnosis::keep_record(
+        options.run.folder, data, model.bytes,
+        {model.training_frames, model.validation_frames.size(), training, validation, model.uncompressed_errors},
+        findings);
     const Json reported = report_findings(findings, console);
     std::string pieces;
     for (const auto& [name, count] : model.counts)

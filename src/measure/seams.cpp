@@ -1,9 +1,8 @@
 #include "measure/seams.h"
 
 #include <array>
-#include <cmath>
-#include <glm/trigonometric.hpp>
 
+#include "measure/normals.h"
 #include "scene/edges.h"
 
 namespace supple {
@@ -17,28 +16,6 @@ std::vector<Edge> edges_of(const Rig& rig) {
     std::sort(edges.begin(), edges.end());
     edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
     return edges;
-}
-
-// As shading has them: the polygons around each vertex, weighed by area.
-std::vector<Point> vertex_normals(const Rig& rig, std::span<const Point> points) {
-    std::vector<Point> normals(points.size(), Point(0));
-    for (const Mesh& mesh : rig.meshes) {
-        const Point* own = points.data() + mesh.first_vertex;
-        const uint32_t* corners = mesh.faces.corners.data();
-        for (const uint32_t size : mesh.faces.sizes) {
-            Point area(0);
-            for (uint32_t corner = 2; corner < size; ++corner) {
-                area += glm::cross(own[corners[corner - 1]] - own[corners[0]], own[corners[corner]] - own[corners[0]]);
-            }
-            for (uint32_t corner = 0; corner < size; ++corner) normals[mesh.first_vertex + corners[corner]] += area;
-            corners += size;
-        }
-    }
-    for (Point& normal : normals) {
-        const float length = glm::length(normal);
-        if (length > 0) normal /= length;
-    }
-    return normals;
 }
 
 struct EdgeSets {
@@ -60,21 +37,16 @@ EdgeSets split_edges(const std::vector<Edge>& edges, const Partition& parts) {
     return sets;
 }
 
-// Between two unit vectors that are this far apart.
-double degrees_of(const Point& difference) {
-    return glm::degrees(2 * std::asin(std::min(glm::length(difference) / 2, 1.0F)));
-}
-
 struct Totals {
-    const Rig* rig;
+    const Dataset* data;
     const Deformer* deformer;
     const std::vector<EdgeSets>* sets;
     std::vector<SeamFigures> sums;
 
-    void add(const Pose& pose, std::span<const Point> truth, std::span<Point> predicted) {
-        (*deformer)(pose, predicted);
-        std::vector<Point> errors = vertex_normals(*rig, predicted);
-        const std::vector<Point> true_normals = vertex_normals(*rig, truth);
+    void add(size_t frame, std::span<const Point> truth, std::span<Point> predicted) {
+        (*deformer)(data->poses()[frame], predicted);
+        std::vector<Point> errors = directions(vertex_areas(data->rig(), predicted));
+        const std::vector<Point> true_normals = directions(vertex_areas(data->rig(), truth));
         for (size_t vertex = 0; vertex < errors.size(); ++vertex) errors[vertex] -= true_normals[vertex];
         const auto add_edges = [&](const std::vector<Edge>& edges, double& normals, double& crease) {
             for (const auto& [from, to] : edges) {
@@ -109,7 +81,7 @@ std::vector<SeamFigures> measure_seams(const Dataset& data, const Deformer& defo
     for (const Partition& partition : partitions) sets.push_back(split_edges(edges, partition));
 
     progress.begin("Measuring seams", data.frame_count());
-    const Totals empty{&data.rig(), &deformer, &sets, std::vector<SeamFigures>(sets.size())};
+    const Totals empty{&data, &deformer, &sets, std::vector<SeamFigures>(sets.size())};
     std::vector<SeamFigures> figures = total_over_frames(data, empty, progress).sums;
     const auto samples = [&](size_t count) {
         return static_cast<double>(std::max<size_t>(count * data.frame_count(), 1));

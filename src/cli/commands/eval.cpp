@@ -1,14 +1,59 @@
 #include <fmt/core.h>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "cli/dataset_options.h"
+#include "cli/gate.h"
 #include "cli/measure_report.h"
 #include "cli/project.h"
+#include "cli/report/cross_talk_report.h"
+#include "cli/report/diagnosis_report.h"
+#include "cli/report/survey_report.h"
 #include "dataset/open_dataset.h"
+#include "learn/run_folder.h"
 #include "measure/model_parts.h"
 #include "measure/trained_rig.h"
+#include "scene/names.h"
 
 namespace supple::cli {
 namespace {
+
+using namespace diagnosis;
+
+void print_paragraph(const std::string& text, Console& console) { console.print(fmt::format("\n{}", text)); }
+
+Json regions_json(const Dataset& data, const Diagnosis& found) {
+    Json list = Json::array();
+    for (size_t index = 0; index < found.regions.list.size(); ++index) {
+        Json region = region_json(data.rig(), found.regions.list[index]);
+        region.set("model", to_json(data, found.model.regions[index]));
+        region.set("skinning", to_json(data, found.skinning.regions[index]));
+        list.push(region);
+    }
+    return list;
+}
+
+Json report_seams(const Dataset& data, const Player& player, Console& console) {
+    const Deformer model = [&](const Pose& pose, std::span<Point> out) { player.deform(pose, out); };
+    const ModelParts parts = model_parts(player);
+    const std::vector<SeamFigures> seams = measure_seams(data, model, {parts.patches, parts.regions}, console);
+    console.print(seam_line("patch", seams[0]) + "\n" + seam_line("region", seams[1]));
+    return Json::object({{"patch", to_json(seams[0])}, {"region", to_json(seams[1])}});
+}
+
+size_t find_control(const Character& character, const std::string& name) {
+    const Controls controls(character.rig, {});
+    std::vector<std::string> alike;
+    for (size_t control = 0; control < controls.count(); ++control) {
+        if (controls.name(control) == name) return control;
+        if (lower_case(controls.name(control)).find(lower_case(name)) != std::string::npos) {
+            alike.push_back(controls.name(control));
+        }
+    }
+    throw Error("control_not_found", fmt::format("{} has no bone or curve {}", character.name, quote(name)),
+                alike.empty() ? "" : fmt::format("It has {}.", quote_list(alike)),
+                "Give --cross-talk a name that `supple inspect` lists.");
+}
 
 class Eval final : public Command {
 public:
@@ -16,43 +61,83 @@ public:
         options.input("MODEL", "", model_, "The .supple file to score").required();
         project_.declare_rig(options, "MODEL");
         project_.declare_clips(options, Project::Clips::kEvaluation);
+        gate_.declare(options);
+        options.text("--cross-talk", "BONE", moved_,
+                     "Also list all the skin that the model moves with this bone or curve");
+        options.input("--run-folder", "FOLDER", run_folder_, "The model's run folder (default: NAME.run beside it)");
         options.flag("--seams", seams_,
                      "Also compare the error in normals at the model's inner borders with that beside them");
     }
 
     Json run(Console& console) override {
+        gate_.check_usage();
         const Character character = read_character_for(model_, project_.rigs(), project_.rig_options());
-        const Player player(model_, character.rig);
+        const size_t moved = moved_.empty() ? 0 : find_control(character, moved_);
+        const std::string bytes = read_file(model_);
+        const Player player(bytes, to_text(model_), character.rig);
         CheckedDataset checked = check_dataset(character, project_.evaluation(), console);
         checked.findings.insert(checked.findings.end(), player.findings().begin(), player.findings().end());
         const Json reported = report_findings(checked.findings, console);
         const Dataset& data = usable(checked.data);
         player.require_base(data.has_base());
 
-        const Deformer model = [&](const Pose& pose, std::span<Point> out) { player.deform(pose, out); };
-        const std::vector<ErrorFigures> errors = measure_errors(data, {skinning_alone(data.rig()), model}, console);
-        console.print(fmt::format("{} ({}) on {} frames of {} vertices", to_text(model_),
-                                  format_bytes(player.byte_count()), data.frame_count(), data.rig().rest.size()));
-        console.print(error_table(errors[0], errors[1]));
-        Json result = Json::object({{"model", to_json(errors[1])},
-                                    {"skinning", to_json(errors[0])},
-                                    {"frames", data.frame_count()},
-                                    {"vertices", data.rig().rest.size()},
-                                    {"bytes", player.byte_count()},
-                                    {"findings", reported}});
-        if (seams_) result.set("seams", report_seams(data, model, model_parts(player), console));
-        return result;
+        const FoundRecord record =
+            find_record(run_folder_.empty() ? run_folder_of(model_) : run_folder_, bytes, player);
+        const Diagnosis found = diagnose(data, player, record, console);
+        const Controls controls(data.rig(), data.poses());
+        print(data, player, found, console);
+        Members members = {{"model", to_json(found.model.errors)},
+                           {"skinning", to_json(found.skinning.errors)},
+                           {"frames", data.frame_count()},
+                           {"vertices", data.rig().rest.size()},
+                           {"bytes", player.byte_count()},
+                           {"findings", reported},
+                           {"diagnosis", diagnosis_json(data, controls, found)},
+                           {"normals", Json::object({{"model", to_json(found.model.normals)},
+                                                     {"skinning", to_json(found.skinning.normals)}})},
+                           {"volume", volume_json(data, found)},
+                           {"cross_talk", to_json(data.rig(), found.regions, found.cross_talk)},
+                           {"regions", regions_json(data, found)}};
+        if (!moved_.empty()) {
+            const auto reaches = measure_reach(probe_of(player, controls, data.poses()), found.regions, moved);
+            print_paragraph(reach_text(moved_, found.regions, reaches), console);
+            members.emplace_back("moved", reach_json(moved_, data.rig(), found.regions, reaches));
+        }
+        if (seams_) members.emplace_back("seams", report_seams(data, player, console));
+        return conclude(std::move(members), found, console);
     }
 
 private:
-    static Json report_seams(const Dataset& data, const Deformer& model, const ModelParts& parts, Console& console) {
-        const std::vector<SeamFigures> seams = measure_seams(data, model, {parts.patches, parts.regions}, console);
-        console.print(seam_line("patch", seams[0]) + "\n" + seam_line("region", seams[1]));
-        return Json::object({{"patch", to_json(seams[0])}, {"region", to_json(seams[1])}});
+    using Members = std::vector<std::pair<std::string_view, Json>>;
+
+    void print(const Dataset& data, const Player& player, const Diagnosis& found, Console& console) const {
+        console.print(fmt::format("{} ({}) on {} of {} vertices", to_text(model_), format_bytes(player.byte_count()),
+                                  counted(data.frame_count(), "frame"), data.rig().rest.size()));
+        console.print(error_table(found.skinning.errors, found.model.errors));
+        console.print(normals_line(found));
+        print_paragraph(diagnosis_text(data, found), console);
+        print_paragraph(volume_text(data, found), console);
+        print_paragraph(cross_talk_line(data.rig(), found.regions, found.cross_talk), console);
     }
 
-    std::filesystem::path model_;
+    // A model that fails the gate still has all its figures.
+    Json conclude(Members members, const Diagnosis& found, Console& console) const {
+        const std::optional<Gate::Outcome> gate = gate_.judge(found);
+        if (gate) members.emplace_back("gate", gate->json);
+        if (gate && !gate->passed) {
+            for (const auto& [key, value] : members) console.add_to_failure(key, value);
+            throw Error("above_limit", fmt::format("{} fails: {}", to_text(model_), gate->text), "", "");
+        }
+        if (gate) console.print(fmt::format("\n{} passes: {}.", to_text(model_), gate->text));
+        Json result = Json::object();
+        for (const auto& [key, value] : members) result.set(key, value);
+        return result;
+    }
+
+    std::filesystem::path model_, run_folder_;
     Project project_;
+    Gate gate_;
+    std::string moved_;
     bool seams_ = false;
 };
 
@@ -60,9 +145,11 @@ private:
 
 CommandEntry eval_command() {
     return {"eval",
-            "Measure how far a model, and skinning alone, are from a cache",
+            "Measure how far a model is from a cache, where, and why",
             {"supple eval hero.supple --rig hero.fbx --clip walk.fbx walk.abc",
-             "supple eval hero.supple --rig hero.fbx --clip rom.fbx rom.abc --frames 320:399 --json"},
+             "supple eval hero.supple --rig hero.fbx --clip rom.fbx rom.abc --frames 320:399 --json",
+             "supple eval hero.supple --rig hero.fbx --clip walk.fbx walk.abc --fail-above 2mm --error-measure p99",
+             "supple eval hero.supple --rig hero.fbx --clip walk.fbx walk.abc --cross-talk hand_l"},
             create<Eval>};
 }
 
