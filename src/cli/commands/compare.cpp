@@ -36,6 +36,7 @@ public:
         }
         const Json reported = report_findings(checked.findings, console);
         const Dataset& data = usable(checked.data);
+        for (const Player& player : players) player.require_base(data.has_base());
 
         const diagnosis::Comparison comparison = diagnosis::compare(data, players, console);
         console.print(

@@ -155,16 +155,21 @@ bool follows_inputs(const Evidence& evidence) {
     return evidence.predictability && evidence.predictability->by_inputs >= kPredictable;
 }
 
-std::vector<Blame> blame_regions(std::span<const Evidence> evidence, bool is_flattered) {
+// At its fringe, a fault is too faint to tell by itself.
+std::vector<Blame> blame_regions(std::span<Evidence> evidence, bool is_flattered) {
     std::vector<Blame> blames;
-    for (const Evidence& region : evidence) {
-        Blame blame = blame_region(region, is_flattered);
-        // At its fringe, noise is too faint to tell by itself.
+    for (Evidence& region : evidence) {
+        bool is_near_noise = false;
         for (size_t worse = 0; worse < blames.size(); ++worse) {
-            if (blames[worse].causes()[0] != kNoise || !err_in_step(evidence[worse], region)) continue;
-            blame[kNoise] += std::exchange(blame[kOverfitting], 0) + std::exchange(blame[kUnknown], 0);
+            if (!err_in_step(evidence[worse], region)) continue;
+            const CauseKind cause = blames[worse].causes()[0];
+            is_near_noise = is_near_noise || cause == kNoise;
+            if (cause == kMissingInput && unread_share(region) == 0) {
+                region.predictability = evidence[worse].predictability;
+            }
         }
-        blames.push_back(blame);
+        Blame& blame = blames.emplace_back(blame_region(region, is_flattered));
+        if (is_near_noise) blame[kNoise] += std::exchange(blame[kOverfitting], 0) + std::exchange(blame[kUnknown], 0);
     }
     return blames;
 }

@@ -23,9 +23,9 @@ struct Blame {
     std::vector<CauseKind> causes() const;
 };
 
-// The worst region comes first.
+// The worst region comes first. One at the fringe of a missing input gains that as evidence.
 // Frames that were trained on flatter a model. With `is_flattered`, its error on validation frames counts if larger.
-std::vector<Blame> blame_regions(std::span<const Evidence> evidence, bool is_flattered);
+std::vector<Blame> blame_regions(std::span<Evidence> evidence, bool is_flattered);
 // `row` is the frame's place in the evidence of the region that holds most of its error.
 CauseKind blame_frame(const Evidence& evidence, const Blame& blame, size_t row);
 

@@ -191,7 +191,7 @@ Diagnosis diagnose(const Dataset& data, const Player& player, const FoundRecord&
     const Probe probe = probe_of(player, controls, data.poses());
     const std::vector<size_t> frames = choose_frames(result.model, controls, data.poses());
     const std::vector<size_t> regions = choose_regions(result, bar, frames);
-    const Gathered gathered = gather_evidence(
+    Gathered gathered = gather_evidence(
         {data, player, probe, result.regions, record, result.model.errors.vertex_mm, regions, frames}, progress);
     result.cross_talk = gathered.cross_talk;
 
