@@ -83,6 +83,14 @@ def _exports(results: Results) -> str:
                  rows, "Models of 1 MB on `test_poses`, with no option that says how the files differ.")
 
 
+def _kinds(results: Results) -> str:
+    rows = [[f"`{kind.name}`", f"{kind.bytes / 1000:,.0f}",
+             *(f"{kind.scores[figure + '_mm']:.3f}" for figure in ("mean", "area_mean", "p99")),
+             f"{kind.cost.cpu_s:.1f}", f"{kind.deform_us:.1f}"] for kind in results.kinds]
+    heads = ["Kind", "kB", "Mean mm", "Area mean mm", "p99 mm", "Training, CPU s", "Pose to deltas, µs"]
+    return table("Kinds of model", heads, rows, "With default settings, on `test_poses`.")
+
+
 def targets_table(targets: list[Target]) -> str:
     rows = [[target.name, "" if target.value is None else f"{target.value:.4g}",
              f"{target.relation} {target.limit:g}", VERDICTS[target.met]] for target in targets]
@@ -92,5 +100,5 @@ def targets_table(targets: list[Target]) -> str:
 def markdown(results: Results, targets: list[Target], command: str) -> str:
     head = (f"Measured by `{command}` on {results.processor}, with {results.cores} cores. The baselines follow "
             "publicly documented recipes; they are no vendor's product.")
-    sections = [section(results) for section in (_errors, _seams, _training, _speed, _dem_bones, _exports)]
+    sections = [section(results) for section in (_errors, _kinds, _seams, _training, _speed, _dem_bones, _exports)]
     return "\n\n".join([head, *sections, targets_table(targets)])

@@ -8,6 +8,7 @@ from pathlib import Path
 from . import places, product
 from .baselines import Baseline, measure_baseline, time_in_onnx
 from .exports import Exports, measure_exports
+from .kinds import Kind, measure_kinds
 from .processes import Json
 
 MAIN_BUDGET, SMALL_BUDGET = 1_000_000, 300_000
@@ -25,6 +26,7 @@ class Results:
     dem_bones_seen: Json
     dem_bones_unseen: Json
     exports: Exports
+    kinds: list[Kind]
 
 
 def _processor() -> str:
@@ -55,4 +57,4 @@ def measure(baselines: str) -> Results:
     onnx_us = {rival.recipe: statistics.median(times[rival.recipe] for times in rounds) for rival in rivals}
     skinning = {clip: product.score(clip) for clip in product.CLIPS}
     return Results(_processor(), len(os.sched_getaffinity(0)), skinning, trained, speeds, rivals, onnx_us, seen,
-                   unseen, measure_exports(MAIN_BUDGET))
+                   unseen, measure_exports(MAIN_BUDGET), measure_kinds())

@@ -11,6 +11,9 @@ RELATIONS = {"at most": operator.le, "below": operator.lt, "at least": operator.
 # Half the error of the best baseline of 1 MB.
 ERROR_LIMITS_MM = (("test_poses", "area_mean", 0.26), ("test_poses", "mean", 0.16), ("test_poses", "p99", 1.6),
                    ("test_motion", "mean", 0.12), ("test_wild", "mean", 0.20))
+# Each kind's recipe in the yardstick, with its best mean error in mm and the kB that it takes.
+KIND_LIMITS = {"local": ("local", 0.228, 1512), "global": ("global", 0.386, 3955),
+               "principal-shapes": ("pca", 0.383, 3439)}
 
 
 @dataclass(frozen=True)
@@ -97,5 +100,16 @@ def _exports(results: Results) -> Iterator[Target]:
                  "at most", 10, timed=True)
 
 
+def _kinds(results: Results) -> Iterator[Target]:
+    training_s = {baseline.recipe: baseline.train_cpu_s for baseline in results.baselines}
+    for kind in filter(lambda kind: kind.name in KIND_LIMITS, results.kinds):
+        recipe, mean_mm, kilobytes = KIND_LIMITS[kind.name]
+        yield Target(f"`{kind.name}`: `test_poses` mean, mm", kind.scores["mean_mm"], "at most", mean_mm)
+        yield Target(f"`{kind.name}`: size, kB", kind.bytes / 1000, "at most", kilobytes)
+        if recipe != "pca":
+            yield Target(f"`{kind.name}` training: CPU time over its baseline's",
+                         _ratio(kind.cost.cpu_s, training_s.get(recipe)), "at most", 0.1, timed=True)
+
+
 def targets(results: Results) -> list[Target]:
-    return [*_accuracy(results), *_costs(results), *_exports(results)]
+    return [*_accuracy(results), *_costs(results), *_exports(results), *_kinds(results)]

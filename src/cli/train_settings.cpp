@@ -62,14 +62,6 @@ std::vector<uint64_t> parse_layers(std::string_view text) {
     return widths;
 }
 
-// The second is empty without an equals sign.
-std::pair<std::string, std::string> split_at_equals(const std::string& text) {
-    const size_t mark = text.rfind('=');
-    if (mark == std::string::npos) return {text, ""};
-    if (mark + 1 == text.size()) throw UsageError("Something must follow the equals sign.");
-    return {text.substr(0, mark), text.substr(mark + 1)};
-}
-
 }  // namespace
 
 void TrainSettings::declare(Options& options) {
@@ -84,6 +76,7 @@ void TrainSettings::declare(Options& options) {
     declare_masks(options);
     declare_networks(options);
     declare_key_poses(options);
+    morphs_.declare(options);
     declare_run(options);
 }
 
@@ -209,6 +202,7 @@ TrainOptions TrainSettings::for_rig(const Rig& rig, const std::filesystem::path&
                 holds_factors ? weights[vertex] : std::lerp(1.0F, static_cast<float>(factor), weights[vertex]);
         }
     }
+    morphs_.apply(rig, options);
     check_options(rig, options);
     return options;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/mask_values.h"
+#include "cli/morph_settings.h"
 #include "learn/options.h"
 
 namespace supple::cli {
@@ -29,6 +30,7 @@ private:
     std::optional<double> max_error_mm_;
     bool limits_p99_ = false, keeps_no_run_ = false;
     std::string key_pose_option_;  // one that was given
+    MorphSettings morphs_;
     MaskChoice mask_;
     std::vector<std::pair<MaskChoice, Patterns>> regions_;
     std::vector<std::pair<MaskChoice, double>> importances_;

@@ -173,6 +173,13 @@ std::vector<std::string> parse_list(std::string_view text) {
     return items;
 }
 
+std::pair<std::string, std::string> split_at_equals(const std::string& text) {
+    const size_t mark = text.rfind('=');
+    if (mark == std::string::npos) return {text, ""};
+    if (mark + 1 == text.size()) throw UsageError("Something must follow the equals sign.");
+    return {text.substr(0, mark), text.substr(mark + 1)};
+}
+
 size_t parse_choice(std::string_view text, const std::vector<std::string>& names) {
     std::string word = lower_case(trimmed(text));
     std::ranges::replace(word, '_', '-');

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "scene/frame_range.h"
@@ -38,6 +39,8 @@ size_t parse_count(std::string_view text);
 size_t parse_count_up_to(std::string_view text, size_t most);
 // "a,b" or "a, b".
 std::vector<std::string> parse_list(std::string_view text);
+// "A=B". The second is empty without an equals sign.
+std::pair<std::string, std::string> split_at_equals(const std::string& text);
 // The index of one of `names`, in any case, and with _ for -.
 size_t parse_choice(std::string_view text, const std::vector<std::string>& names);
 

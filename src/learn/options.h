@@ -59,6 +59,28 @@ struct KeyPoseOptions {
 };
 SUPPLE_FIELDS(KeyPoseOptions, count, frames, blend_seconds, base_shapes)
 
+// Bones and curves, and where their morphs may move the mesh.
+struct MorphInputs {
+    Patterns names;
+    VertexWeights mask;  // a group may have none
+};
+SUPPLE_FIELDS(MorphInputs, names, mask)
+
+struct MorphOptions {
+    // For local.
+    uint64_t per_input = 0;
+    std::optional<std::vector<MorphInputs>> groups;
+    std::vector<MorphInputs> masks;  // the last that names an input holds
+    std::optional<uint64_t> mask_reach;
+    // For global and principal-shapes.
+    uint64_t count = 0;
+    double target_accuracy = 0;  // up to 1
+    // For packing any of the three.
+    std::optional<double> zero_threshold_mm, compression_level;
+};
+SUPPLE_FIELDS(MorphOptions, per_input, groups, masks, mask_reach, count, target_accuracy, zero_threshold_mm,
+              compression_level)
+
 struct ErrorBudget {
     double mm = 0;
     bool is_p99 = false;  // otherwise the mean
@@ -91,8 +113,9 @@ struct TrainOptions {
     std::optional<double> validation_share;
     KeyPoseOptions key_poses;
     RunOptions run;
+    MorphOptions morphs;
 };
 SUPPLE_FIELDS(TrainOptions, max_bytes, seed, max_error, kind, quality, narrow_shapes, space, inputs, mask, importance,
-              regions, feather, network, validation_share, key_poses, run)
+              regions, feather, network, validation_share, key_poses, run, morphs)
 
 }  // namespace supple

@@ -14,15 +14,6 @@ namespace {
 constexpr float kFaintestMask = 1e-3F;
 constexpr uint64_t kHardMaskFeather = 2;
 
-// A vertex that the rig splits at a seam takes the highest of its weights.
-Column welded(const VertexWeights& weights, const Surface& surface) {
-    if (weights.empty()) return Column::Ones(count_of(surface.originals));
-    Column column = Column::Zero(count_of(weights));
-    for (size_t vertex = 0; vertex < weights.size(); ++vertex)
-        column[surface.originals[vertex]] = std::max(column[surface.originals[vertex]], weights[vertex]);
-    return column;
-}
-
 // Both ways, so that masks that sum to one still do.
 Column feathered(const VertexWeights& weights, std::optional<uint64_t> rounds, const Surface& surface) {
     const Column mask = welded(weights, surface);
@@ -65,6 +56,17 @@ std::vector<Column> part_masks(const TrainOptions& options, const Surface& surfa
     return masks;
 }
 
+// Whatever the user put in a group or gave a mask is wanted, even if it seems idle.
+Patterns named_inputs(const MorphOptions& options) {
+    Patterns names;
+    const auto add = [&](const std::vector<MorphInputs>& list) {
+        for (const MorphInputs& inputs : list) names.insert(names.end(), inputs.names.begin(), inputs.names.end());
+    };
+    add(options.masks);
+    if (options.groups) add(*options.groups);
+    return names;
+}
+
 }  // namespace
 
 std::vector<Examples> split_into_parts(const Dataset& data, Examples whole, const TrainOptions& options,
@@ -75,12 +77,13 @@ std::vector<Examples> split_into_parts(const Dataset& data, Examples whole, cons
     whole.controls = find_controls(data.rig(), data.poses(), whole.holdout, inputs);
     apply_importance(options.importance, whole.surface);
 
+    const Patterns kept = named_inputs(options.morphs);
     std::vector<Examples> parts;
     const auto add_part = [&](Examples examples, const Patterns& own) {
         const Patterns& include = own.empty() ? inputs.include : own;
         apply_lists(include, inputs.exclude, examples.controls);
-        if (include.empty()) drop_followers(data.rig(), examples, findings);
-        if (include.empty() && !kind.picks_its_inputs) drop_idle_controls(data.rig(), examples, findings);
+        if (include.empty()) drop_followers(data.rig(), kept, examples, findings);
+        if (include.empty() && !kind.picks_its_inputs) drop_idle_controls(data.rig(), kept, examples, findings);
         parts.push_back(std::move(examples));
     };
     if (options.mask.empty() && options.regions.empty()) {

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bench.baselines import Baseline, scale_up
 from bench.exports import Export, Exports
+from bench.kinds import Kind
 from bench.processes import Cost, Json
 from bench.product import CLIPS, Speed, Trained
 from bench.report import markdown
@@ -31,8 +32,10 @@ RUN = Trained(MAIN_BUDGET, "PC2", Path("model"), 990_000, Cost(50, 26, 300), by_
 PCA = Baseline("pca", 120, False, [{"threshold_mm": 1, "bytes": 1_000_000, **by_clip(errors(0.5))}])
 GLB = Export("Rig as GLB", Cost(2, 1, 50), RUN.cost, 0, errors(0.104))
 EXPORTS = Exports(Cost(1, 1, 50), 0, [GLB])
-GOOD = Results("a processor", 2, by_clip(errors(1)), [RUN], {MAIN_BUDGET: Speed(40, 30, 45, "AVX2")}, [PCA],
-               {"pca": 1500}, evaluated(0.1), evaluated(1.05), EXPORTS)
+LOCAL = Kind("local", 1_512_000, Cost(160, 80, 300), errors(0.228), 50)
+SLOW = Baseline("local", 1600, True, [])
+GOOD = Results("a processor", 2, by_clip(errors(1)), [RUN], {MAIN_BUDGET: Speed(40, 30, 45, "AVX2")}, [PCA, SLOW],
+               {"pca": 1500}, evaluated(0.1), evaluated(1.05), EXPORTS, [LOCAL])
 
 
 def with_verdict(results: Results, verdict: bool | None) -> list[str]:
@@ -57,6 +60,9 @@ class Targets(unittest.TestCase):
             "ONNX": replace(GOOD, onnx_us={"pca": 999}),
             "frames seen": replace(GOOD, dem_bones_seen=evaluated(0.21)),
             "unseen": replace(GOOD, dem_bones_unseen=evaluated(1.11)),
+            "`local`: size": replace(GOOD, kinds=[replace(LOCAL, bytes=1_512_001)]),
+            "`local`: `test_poses`": replace(GOOD, kinds=[replace(LOCAL, scores=errors(0.229))]),
+            "`local` training": replace(GOOD, baselines=[PCA, replace(SLOW, train_cpu_s=1599)]),
             "GLB": replace(GOOD, exports=replace(EXPORTS, others=[replace(GLB, scores=errors(0.106))])),
             "warnings": replace(GOOD, exports=replace(EXPORTS, clean_warnings=1)),
             "training's time": replace(GOOD, exports=replace(EXPORTS, clean_check=Cost(5.1, 3, 50))),
@@ -80,7 +86,7 @@ class Targets(unittest.TestCase):
             self.assertIn(word, missed)
 
     def test_ratios_to_absent_baselines_are_not_measured(self) -> None:
-        self.assertEqual(len(with_verdict(replace(GOOD, baselines=[], onnx_us={}), None)), 2)
+        self.assertEqual(len(with_verdict(replace(GOOD, baselines=[], onnx_us={}), None)), 3)
 
     def test_scaling_up_counts_the_set_up_once(self) -> None:
         self.assertAlmostEqual(scale_up((50, 250), (30, 70)), 20 + 0.2 * 5000)

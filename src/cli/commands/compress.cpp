@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "cli/command.h"
+#include "cli/morph_settings.h"
 #include "cli/training.h"
 #include "learn/run_folder.h"
 #include "measure/player.h"
@@ -15,6 +16,7 @@ public:
         options.input("MODEL", "", model_, "The .supple file that train wrote").required();
         options.output("-o,--output", "MODEL", output_, "The .supple file to write").required();
         options.value("--max-size", "SIZE", max_bytes_, parse_bytes, "The largest file, such as 1MB or 300kB");
+        morphs_.declare_packing(options);
         options.input("--run-folder", "FOLDER", folder_, "The model's run folder (default: NAME.run beside it)");
     }
 
@@ -24,6 +26,7 @@ public:
         const std::string before = read_file(model_);
         const auto adjust = [&](TrainOptions& options) {
             if (max_bytes_) options.max_bytes = max_bytes_;
+            morphs_.apply_packing(options);
         };
         const TrainedModel model =
             compress_again(before, folder_.empty() ? run_folder_of(model_) : folder_, adjust, console);
@@ -39,6 +42,7 @@ public:
 private:
     std::filesystem::path model_, output_, folder_;
     std::optional<size_t> max_bytes_;
+    MorphSettings morphs_;
 };
 
 }  // namespace
@@ -46,7 +50,8 @@ private:
 CommandEntry compress_command() {
     return {"compress",
             "Make a trained model smaller or larger, without training again",
-            {"supple compress hero.supple --max-size 300kB -o small.supple"},
+            {"supple compress hero.supple --max-size 300kB -o small.supple",
+             "supple compress morphs.supple --zero-threshold 0.5mm --compression-level 5 -o small.supple"},
             create<Compress>};
 }
 

@@ -50,6 +50,14 @@ Surface describe_surface(const Rig& rig, const std::vector<uint32_t>& originals)
     return surface;
 }
 
+Column welded(std::span<const float> weights, const Surface& surface) {
+    if (weights.empty()) return Column::Ones(count_of(surface.originals));
+    Column column = Column::Zero(count_of(weights));
+    for (size_t vertex = 0; vertex < weights.size(); ++vertex)
+        column[surface.originals[vertex]] = std::max(column[surface.originals[vertex]], weights[vertex]);
+    return column;
+}
+
 Column blurred(const Surface& surface, Column values, uint64_t rounds) {
     for (uint64_t round = 0; round < rounds; ++round) {
         const Column before = values;

@@ -26,6 +26,9 @@ SUPPLE_FIELDS(Surface, originals, neighbours, normals, importance)
 
 Surface describe_surface(const Rig& rig, const std::vector<uint32_t>& originals);
 
+// A vertex that the rig splits at a seam takes the highest of its weights. Without weights, all are one.
+Column welded(std::span<const float> weights, const Surface& surface);
+
 // Each round averages every vertex with its neighbours.
 Column blurred(const Surface& surface, Column values, uint64_t rounds);
 

@@ -21,10 +21,6 @@ constexpr float kMostUnexplained = 2e-3F;
 constexpr float kLeadersLead = 1.1F;
 constexpr Index kFittedFrames = 2000;
 
-bool is_named(const std::string& name, const Patterns& patterns) {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, name); });
-}
-
 // The RMS of its rotation's readings.
 float turning(const Control& control, Index frames) {
     float sum = 0;
@@ -103,6 +99,10 @@ void report(const char* code, const char* reason, const std::vector<std::string>
 
 }  // namespace
 
+bool is_named(const std::string& name, const Patterns& patterns) {
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, name); });
+}
+
 void check_patterns(const Rig& rig, const Patterns& patterns) {
     std::vector<std::string> names;
     for (const Bone& bone : rig.bones) names.push_back(bone.name);
@@ -116,7 +116,7 @@ void apply_lists(const Patterns& include, const Patterns& exclude, std::vector<C
     });
 }
 
-void drop_followers(const Rig& rig, Examples& examples, Findings& findings) {
+void drop_followers(const Rig& rig, const Patterns& kept, Examples& examples, Findings& findings) {
     const std::vector<Control>& controls = examples.controls;
     std::vector<float> turnings;
     for (const Control& control : controls) turnings.push_back(turning(control, examples.training_count()));
@@ -126,7 +126,8 @@ void drop_followers(const Rig& rig, Examples& examples, Findings& findings) {
     for (auto index = static_cast<uint32_t>(controls.size()); index-- > 0;) {
         const int bone = controls[index].bone;
         if (bone < 0) continue;
-        for (uint32_t leader = 0; leader < controls.size() && !has_kept_below[bone] && dropped[index] == 0; ++leader) {
+        const bool may_go = !has_kept_below[bone] && !is_named(controls[index].name, kept);
+        for (uint32_t leader = 0; leader < controls.size() && may_go && dropped[index] == 0; ++leader) {
             const bool may_lead = controls[leader].bone >= 0 && dropped[leader] == 0 &&
                                   turnings[leader] > kLeadersLead * turnings[index] &&
                                   is_near(rig, bone, controls[leader].bone);
@@ -139,7 +140,7 @@ void drop_followers(const Rig& rig, Examples& examples, Findings& findings) {
            remove_marked(examples.controls, dropped), findings);
 }
 
-void drop_idle_controls(const Rig& rig, Examples& examples, Findings& findings) {
+void drop_idle_controls(const Rig& rig, const Patterns& kept, Examples& examples, Findings& findings) {
     const Relevance relevance(rig, examples);
     const std::vector<Gains> gains = relevance.explain_patches();
     std::vector<std::vector<uint32_t>> used(gains.size());
@@ -155,7 +156,8 @@ void drop_idle_controls(const Rig& rig, Examples& examples, Findings& findings) 
                                   used[patch], std::array{static_cast<uint32_t>(patch)}, least_gain);
         used[patch].insert(used[patch].end(), missed.begin(), missed.end());
     });
-    std::vector<uint8_t> idle(examples.controls.size(), 1);
+    std::vector<uint8_t> idle;
+    for (const Control& control : examples.controls) idle.push_back(is_named(control.name, kept) ? 0 : 1);
     for (const std::vector<uint32_t>& controls : used) {
         for (const uint32_t control : controls) idle[control] = 0;
     }

@@ -9,6 +9,10 @@
 // clang-format off
 #define SUPPLE_KINDS(KIND) \
     KIND(default) \
+    KIND(local) \
+    KIND(global) \
+    KIND(principal_shapes) \
+    KIND(vertex_delta) \
     KIND(nearest_neighbor)
 // clang-format on
 

@@ -84,9 +84,13 @@ Span add_network(ModelWriter& writer, const Examples& examples, std::vector<Span
         const std::vector<float> constants = join({layer.weights.scales, layer.biases});
         features.count += writer.add_layer(LayerKind::kGated, {read}, layer.weights.by_output(), constants).count;
     }
-    const Quantised weights = network.latent_weights.leading(latent_count);
-    return writer.add_layer(LayerKind::kClamped, {features}, weights.by_output(),
-                            join({weights.scales, network.lows.head(latent_count), network.highs.head(latent_count)}));
+    return add_clamped_layer(writer, {features}, network.latent_weights.leading(latent_count),
+                             network.lows.head(latent_count), network.highs.head(latent_count));
+}
+
+Span add_clamped_layer(ModelWriter& writer, const std::vector<Span>& read, const Quantised& weights, const Column& lows,
+                       const Column& highs) {
+    return writer.add_layer(LayerKind::kClamped, read, weights.by_output(), join({weights.scales, lows, highs}));
 }
 
 Span add_linear_layer(ModelWriter& writer, const std::vector<Span>& read, const Quantised& weights) {

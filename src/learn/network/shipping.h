@@ -13,6 +13,7 @@ struct GatedLayer {
     Quantised weights;
     Column biases;
 };
+SUPPLE_FIELDS(GatedLayer, weights, biases)
 
 // A network as it ships. Its features are the constant (unless the rest pose is exact), the inputs and the gated units.
 // It ends in latents, which are combinations of those, solved anew once the layers are rounded.
@@ -24,6 +25,7 @@ struct ShippedNetwork {
 
     Index feature_count() const { return latent_weights.levels.rows(); }
 };
+SUPPLE_FIELDS(ShippedNetwork, layers, latent_weights, lows, highs, latents)
 
 // Rounds the gated layers, and returns the features on the training frames, as the runtime computes them.
 Table ship_layers(const Examples& examples, std::span<const uint32_t> controls, const Network& network,
@@ -39,5 +41,8 @@ format::Span add_network(ModelWriter& writer, const Examples& examples, std::vec
 
 // Returns the outputs of a linear layer. `weights` has a column for each.
 format::Span add_linear_layer(ModelWriter& writer, const std::vector<format::Span>& read, const Quantised& weights);
+// The same, with each output held between its low and its high.
+format::Span add_clamped_layer(ModelWriter& writer, const std::vector<format::Span>& read, const Quantised& weights,
+                               const Column& lows, const Column& highs);
 
 }  // namespace supple::learn

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/archive.h"
 #include "learn/numeric/table.h"
 
 namespace supple::learn {
@@ -16,6 +17,7 @@ struct Quantised {
     std::span<const int8_t> by_output() const { return {levels.data(), static_cast<size_t>(levels.size())}; }
     Quantised leading(Index outputs) const { return {levels.leftCols(outputs), scales.head(outputs)}; }
 };
+SUPPLE_FIELDS(Quantised, levels, scales)
 
 Quantised round_to_nearest(const TableView& weights);
 
