@@ -34,7 +34,8 @@ class Speed:
 
 
 def supple(*arguments: str | Path) -> tuple[Json, Cost]:
-    return run_json([SUPPLE, *arguments, "--json"])
+    # A training that reused an earlier run's work would not be timed in full.
+    return run_json([SUPPLE, *arguments, "--json", *(["--fresh"] if arguments[0] == "train" else [])])
 
 
 def score(clip: str, *bake: Path) -> Json:
