@@ -233,8 +233,9 @@ void pair_the_rest(const Pair& pair, Matcher& matcher) {
         matcher.join({std::move(merged), matcher.free_tracks});
     // So that it is refused as subdivided, and not ignored.
     matcher.pair_up([&](const Mesh& mesh, const Track& track) {
-        return track.vertex_count > mesh.vertex_count &&
-               is_subdivision(pair.rig, static_cast<size_t>(&mesh - pair.rig.meshes.data()), track.vertex_count);
+        const auto index = static_cast<size_t>(&mesh - pair.rig.meshes.data());
+        return track.vertex_count > mesh.vertex_count && (is_subdivision(pair.rig, index, track.vertex_count) ||
+                                                          is_subdivision(pair.rig, index, matcher.welded(track)));
     });
     if (std::ranges::any_of(matcher.groups, [](const Group& group) { return !group.tracks.empty(); })) return;
     if (matcher.free_meshes.empty()) {
