@@ -21,7 +21,7 @@ supple_layer(dataset USES formats runtime LINKS nanoflann::nanoflann)
 supple_layer(measure USES dataset LINKS Eigen3::Eigen)
 supple_layer(learn USES measure LINKS Eigen3::Eigen PkgConfig::LINEAR_ALGEBRA)
 supple_use_highway(supple_learn)
-supple_layer(author USES formats)
+supple_layer(author USES dataset)
 supple_layer(cli USES learn measure author LINKS CLI11::CLI11 nlohmann_json::nlohmann_json
              tomlplusplus::tomlplusplus)
 set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_DEFINITIONS SUPPLE_VERSION="${PROJECT_VERSION}")

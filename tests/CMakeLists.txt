@@ -40,7 +40,8 @@ target_link_libraries(supple_fuzz_targets PUBLIC supple_formats supple_runtime s
 target_compile_options(supple_fuzz_targets PUBLIC $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
 if(SUPPLE_FUZZ)
     # All of the command line would double the time to build.
-    target_sources(supple_fuzz_targets PRIVATE ../src/cli/project_file.cpp ../src/cli/values.cpp)
+    target_sources(supple_fuzz_targets PRIVATE ../src/cli/project_file.cpp ../src/cli/values.cpp
+                                                ../src/dataset/mask_file.cpp)
     target_link_libraries(supple_fuzz_targets PRIVATE tomlplusplus::tomlplusplus)
 else()
     target_link_libraries(supple_fuzz_targets PRIVATE supple_cli)

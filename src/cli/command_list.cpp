@@ -5,6 +5,7 @@
 #define SUPPLE_COMMANDS(COMMAND) \
     COMMAND(inspect) \
     COMMAND(convert) \
+    COMMAND(poses) \
     COMMAND(check) \
     COMMAND(train) \
     COMMAND(sweep) \

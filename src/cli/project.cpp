@@ -32,10 +32,11 @@ std::vector<ClipSource> read_clips(const ProjectFile& project, const std::vector
         options.input("--animation", "", clip.animation, "");
         options.input("--cache", "", clip.cache, "");
         options.input("--base", "", clip.base, "");
+        options.input("--curves", "", clip.curves, "");
         declare_clip_options(options, clip.options);
         for (const Setting& setting : section.settings) {
             const std::string option = setting.option == "--anim" ? "--animation" : setting.option;
-            if (!options.has(option) || option == "--base" || !command.was_typed(option))
+            if (!options.has(option) || option == "--base" || option == "--curves" || !command.was_typed(option))
                 supply(project, setting, options, option);
         }
         if (clip.animation.empty() || clip.cache.empty()) {
@@ -45,6 +46,7 @@ std::vector<ClipSource> read_clips(const ProjectFile& project, const std::vector
         command.protect(clip.animation);
         command.protect(clip.cache);
         command.protect(clip.base);
+        command.protect(clip.curves);
         clips.push_back(std::move(clip));
     }
     return clips;
@@ -71,8 +73,8 @@ void read_train_table(const ProjectFile& project, Options& command) {
         // Set here, these would differ between train and eval.
         const std::string& option = setting.option;
         const bool is_misplaced = (keys.of_rig.has(option) && option != "--model") || keys.of_clip.has(option) ||
-                                  option.ends_with("clip") || option.ends_with("base") || option == "--project" ||
-                                  option == "--json" || option == "--help";
+                                  option.ends_with("clip") || option.ends_with("base") || option.ends_with("curves") ||
+                                  option == "--project" || option == "--json" || option == "--help";
         supply(project, setting, command, is_misplaced ? "" : option);
     }
 }
@@ -88,11 +90,12 @@ void read_top(const ProjectFile& project, Options& command, const std::string& m
     }
 }
 
-void set_bases(std::vector<ClipSource>& clips, const Paths& bases, const char* option) {
-    if (!bases.empty() && bases.size() != clips.size())
+void set_files(std::vector<ClipSource>& clips, std::filesystem::path ClipSource::*member, const Paths& files,
+               const char* option) {
+    if (!files.empty() && files.size() != clips.size())
         throw UsageError(
-            fmt::format("give {} once for each clip: {} times, not {}", option, clips.size(), bases.size()));
-    for (size_t index = 0; index < bases.size(); ++index) clips[index].base = bases[index];
+            fmt::format("give {} once for each clip: {} times, not {}", option, clips.size(), files.size()));
+    for (size_t index = 0; index < files.size(); ++index) clips[index].*member = files[index];
 }
 
 }  // namespace
@@ -106,14 +109,16 @@ void Project::declare_rig(Options& options, const std::string& model_option) {
 void Project::declare_clips(Options& options, Clips role) {
     role_ = role;
     options.input_pairs("--clip", "ANIM CACHE", given_clips_, "An animation and its cache").required();
-    const auto adding_to = [&options](Paths& bases) {
-        return [&options, &bases](const std::string& text) { bases.push_back(options.take_input(text)); };
+    const auto adding_to = [&options](Paths& files) {
+        return [&options, &files](const std::string& text) { files.push_back(options.take_input(text)); };
     };
     options.each("--base", "CACHE", adding_to(given_bases_),
                  "For each clip in turn, a cache that stands in for skinning");
+    options.each("--curves", "CSV", adding_to(given_curves_), "For each clip in turn, a table of further inputs");
     if (role == Clips::kTraining) {
         options.input_pairs("--eval-clip", "ANIM CACHE", given_eval_clips_, "A clip to score on, and not to train on");
         options.each("--eval-base", "CACHE", adding_to(given_eval_bases_), "Likewise for each of those");
+        options.each("--eval-curves", "CSV", adding_to(given_eval_curves_), "And their tables");
     }
     declare_clip_options(options, clip_options_);
 }
@@ -134,8 +139,10 @@ void Project::complete(Options& options, const std::string& model_option) {
     replace(evaluates ? eval_clips_ : clips_, given_clips_);
     replace(eval_clips_, given_eval_clips_);
     if (evaluates && eval_clips_.empty()) eval_clips_ = clips_;
-    set_bases(evaluates ? eval_clips_ : clips_, given_bases_, "--base");
-    set_bases(eval_clips_, given_eval_bases_, "--eval-base");
+    set_files(evaluates ? eval_clips_ : clips_, &ClipSource::base, given_bases_, "--base");
+    set_files(evaluates ? eval_clips_ : clips_, &ClipSource::curves, given_curves_, "--curves");
+    set_files(eval_clips_, &ClipSource::base, given_eval_bases_, "--eval-base");
+    set_files(eval_clips_, &ClipSource::curves, given_eval_curves_, "--eval-curves");
     if (!evaluates && !clips_.empty() && !eval_clips_.empty() && clips_[0].base.empty() != eval_clips_[0].base.empty())
         throw UsageError("give base caches for both the clips and the evaluation clips, or for neither");
     if (!clips_.empty() || (evaluates && !eval_clips_.empty())) options.mark_supplied("--clip");

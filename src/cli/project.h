@@ -35,7 +35,7 @@ private:
     std::optional<Clips> role_;
     bool uses_train_table_ = false;
     Pairs given_clips_, given_eval_clips_;
-    Paths given_bases_, given_eval_bases_;
+    Paths given_bases_, given_eval_bases_, given_curves_, given_eval_curves_;
     std::vector<ClipSource> clips_, eval_clips_;
 };
 

@@ -20,10 +20,6 @@ auto one_of(std::vector<std::string> names) {
         [names = std::move(names)](const std::string& text) { return static_cast<Choice>(parse_choice(text, names)); };
 }
 
-auto up_to(uint64_t most) {
-    return [most](std::string_view text) { return parse_count_up_to(text, most); };
-}
-
 auto from_zero_to(uint32_t most) {
     return [most](std::string_view text) {
         return static_cast<uint32_t>(parse_whole_number(text) == 0 ? 0 : parse_count_up_to(text, most));
@@ -34,18 +30,6 @@ double parse_blend_time(std::string_view text) {
     const double seconds = parse_seconds(text);
     if (seconds >= 0 && seconds <= format::kMostBlendSeconds) return seconds;
     throw UsageError(fmt::format("Give from 0 to {:g} seconds.", format::kMostBlendSeconds));
-}
-
-// "0.1" or "10%".
-auto share_up_to(double most) {
-    return [most](std::string_view text) {
-        const std::string advice = fmt::format("Give a share from 0 to {:g}, such as 0.1 or 10%.", most);
-        const bool is_percent = text.ends_with('%');
-        const double share =
-            parse_number(text.substr(0, text.size() - (is_percent ? 1 : 0)), advice.c_str()) / (is_percent ? 100 : 1);
-        if (share < 0 || share > most) throw UsageError(advice);
-        return share;
-    };
 }
 
 double parse_learning_rate(std::string_view text) {
@@ -139,13 +123,13 @@ void TrainSettings::declare_masks(Options& options) {
 
 void TrainSettings::declare_networks(Options& options) {
     NetworkOptions& network = options_.network;
-    options.value("--epochs", "N", network.epochs, up_to(1'000'000), "Passes over the training frames");
-    options.value("--batch-size", "N", network.batch_size, up_to(65'536), "Frames in a step (default: 128)");
+    options.value("--epochs", "N", network.epochs, count_up_to(1'000'000), "Passes over the training frames");
+    options.value("--batch-size", "N", network.batch_size, count_up_to(65'536), "Frames in a step (default: 128)");
     options.value("--learning-rate", "RATE", network.learning_rate, parse_learning_rate, "At its peak");
     options.value("--layers", "WIDTHS", network.layers, parse_layers,
                   "The hidden layers of each network, such as 64,64");
     options.value("--dropout", "SHARE", network.dropout, share_up_to(0.9), "Of the units, in each step (default: 0)");
-    options.value("--early-stopping", "EPOCHS", network.patience, up_to(1'000'000),
+    options.value("--early-stopping", "EPOCHS", network.patience, count_up_to(1'000'000),
                   "Stop a network after so many epochs without gain on the validation frames");
     options.value("--validation-share", "SHARE", options_.validation_share, share_up_to(0.5),
                   "Of the frames (default: a tenth, and at most about 256 frames)");
@@ -165,7 +149,7 @@ void TrainSettings::declare_key_poses(Options& options) {
         .excludes("--key-frames");
     add("--key-frames", "LIST", keys.frames, parse_frame_list, "use these frames instead, such as 7,10:19");
     add("--blend-time", "SECONDS", keys.blend_seconds, parse_blend_time, "of a fade between key poses (default: 0.2)");
-    add("--base-shapes", "N", keys.base_shapes, up_to(128), "of each piece's smooth base model (default: 16)");
+    add("--base-shapes", "N", keys.base_shapes, count_up_to(128), "of each piece's smooth base model (default: 16)");
 }
 
 void TrainSettings::declare_run(Options& options) {

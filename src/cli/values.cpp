@@ -190,6 +190,14 @@ size_t parse_choice(std::string_view text, const std::vector<std::string>& names
     throw UsageError(advice + ".");
 }
 
+double parse_share_up_to(std::string_view text, double most) {
+    const std::string advice = fmt::format("Give a share from 0 to {:g}, such as 0.1 or 10%.", most);
+    const auto [number, unit] = parse_quantity(text, advice.c_str());
+    const double share = unit == "%" ? number / 100 : number;
+    if ((!unit.empty() && unit != "%") || share < 0 || share > most) throw UsageError(advice);
+    return share;
+}
+
 std::string format_bytes(uint64_t bytes) {
     const auto size = static_cast<double>(bytes);
     if (bytes < 1000) return fmt::format("{} bytes", bytes);

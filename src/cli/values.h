@@ -43,6 +43,15 @@ std::vector<std::string> parse_list(std::string_view text);
 std::pair<std::string, std::string> split_at_equals(const std::string& text);
 // The index of one of `names`, in any case, and with _ for -.
 size_t parse_choice(std::string_view text, const std::vector<std::string>& names);
+// "0.1" or "10%".
+double parse_share_up_to(std::string_view text, double most);
+
+inline auto count_up_to(size_t most) {
+    return [most](std::string_view text) { return parse_count_up_to(text, most); };
+}
+inline auto share_up_to(double most) {
+    return [most](std::string_view text) { return parse_share_up_to(text, most); };
+}
 
 // Such as "998.4 kB".
 std::string format_bytes(uint64_t bytes);

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "formats/scene_file.h"
+#include "dataset/animation_file.h"
+#include "scene/attribute_names.h"
 #include "scene/names.h"
 #include "scene/patterns.h"
 
@@ -12,8 +13,7 @@ namespace supple {
 namespace {
 
 std::string curve_name(const Scene& scene, const Attribute& attribute) {
-    const std::string& node = scene.nodes[attribute.node].name;
-    return node.substr(node.find_last_of(":|") + 1) + "." + attribute.name;
+    return attribute_curve_name(scene.nodes[attribute.node].name, attribute.name);
 }
 
 // As the rig's file stores it. An animation's file stores whatever frame it was exported at.
@@ -65,11 +65,18 @@ void add_attribute(Character& character, const Curve& curve) {
 
 Character read_character(const DatasetSource& source) {
     Character character = read_character(source.rigs, source.rig_options);
-    if (source.rig_options.attributes.empty()) return character;
-    std::set<std::string> animated;
-    for (const ClipSource& clip : source.clips) animated.merge(animated_attributes(read_scene(clip.animation)));
+    std::set<std::string> animated, of_tables;
+    for (const ClipSource& clip : source.clips) {
+        for (std::string& name : table_attributes(clip)) of_tables.insert(std::move(name));
+        if (of_tables.empty() && source.rig_options.attributes.empty()) continue;
+        Findings said_later;
+        animated.merge(animated_attributes(*read_animation(character, clip, said_later)));
+    }
     const std::vector<std::string> names(animated.begin(), animated.end());
     std::set<size_t> chosen;
+    for (size_t index = 0; index < names.size(); ++index) {
+        if (of_tables.contains(names[index])) chosen.insert(index);
+    }
     for (const std::string& pattern : source.rig_options.attributes) {
         for (const size_t index : find_matches(pattern, names, "animated attribute")) chosen.insert(index);
     }

@@ -9,7 +9,8 @@
 // All of these throw Error.
 namespace supple {
 
-// The character of the source's rigs, with those attributes that its options name and that one of its clips animates.
+// The character of the source's rigs, with those attributes that a clip animates and that its options or a
+// clip's table name.
 Character read_character(const DatasetSource& source);
 
 // Those whose keys differ, in any take.

@@ -15,7 +15,7 @@ int64_t key_of(double frame) { return std::llround(frame * 1000); }
 
 BaseCache::BaseCache(const Character& character, const ClipSource& source, Findings& findings, Progress& progress)
     : name_(to_text(source.base)) {
-    ClipSource own = {source.animation, source.base, source.options};
+    ClipSource own = {source.animation, source.base, source.options, {}, source.curves};
     if (!source.options.base_object.empty()) own.options.object = source.options.base_object;
     CheckedDataset checked = check_dataset(character, {.clips = {own}, .for_training = false}, progress);
     // The others are of the rig and the animation, and have been said.

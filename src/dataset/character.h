@@ -47,9 +47,10 @@ void add_warnings(const Scene& scene, Findings& findings);
 // One take of an animation file, played on a character. Throws Error.
 class Motion {
 public:
-    // An empty take is the file's default; so is a rate of 0.
+    // An empty take is the file's default; so is a rate of 0. `curves` is a CSV file that adds to it.
     Motion(const Character& character, const std::filesystem::path& file, const std::string& take = "",
-           double frames_per_second = 0, const std::optional<std::string>& bone_namespace = {});
+           double frames_per_second = 0, const std::optional<std::string>& bone_namespace = {},
+           const std::filesystem::path& curves = {});
 
     const std::filesystem::path& file() const { return file_; }
     const Findings& findings() const { return findings_; }

@@ -6,25 +6,14 @@
 
 #include "dataset/character.h"
 
+#include "dataset/animation_file.h"
 #include "dataset/attributes.h"
 #include "dataset/namespaces.h"
-#include "formats/scene_file.h"
 #include "scene/animation.h"
 #include "scene/names.h"
 
 namespace supple {
 namespace {
-
-std::shared_ptr<const Scene> find_or_read(const Character& character, const std::filesystem::path& file,
-                                          Findings& findings) {
-    for (const CharacterPart& part : character.parts) {
-        std::error_code ignored;
-        if (std::filesystem::equivalent(part.scene->file, file, ignored)) return part.scene;
-    }
-    auto scene = std::make_shared<const Scene>(read_scene(file));
-    add_warnings(*scene, findings);
-    return scene;
-}
 
 void report_extra_bones(const Character& character, const Scene& animated, Findings& findings) {
     std::set<std::string_view> known;
@@ -51,13 +40,15 @@ void place(const std::vector<Value>& values, const std::vector<int>& places, std
 }  // namespace
 
 Motion::Motion(const Character& character, const std::filesystem::path& file, const std::string& take,
-               double frames_per_second, const std::optional<std::string>& bone_namespace)
+               double frames_per_second, const std::optional<std::string>& bone_namespace,
+               const std::filesystem::path& curves)
     : file_(file),
       parts_(character.parts),
       bone_count_(character.rig.bones.size()),
       curve_count_(character.rig.curves.size()),
       attribute_count_(character.attribute_count) {
-    const std::shared_ptr<const Scene> animated = find_or_read(character, file, findings_);
+    const std::shared_ptr<const Scene> animated = read_animation(
+        character, {file, {}, {.take = take, .frames_per_second = frames_per_second}, {}, curves}, findings_);
     AnimationOptions options = {take, frames_per_second};
     auto attribute = character.rig.curves.end() - static_cast<ptrdiff_t>(attribute_count_);
     for (const int match : match_attributes(character, *animated, bone_namespace, findings_))

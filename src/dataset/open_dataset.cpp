@@ -12,6 +12,7 @@
 #include "dataset/broken_frames.h"
 #include "dataset/check_poses.h"
 #include "dataset/pairing.h"
+#include "dataset/training_frames.h"
 #include "dataset/weld.h"
 #include "formats/cache_file.h"
 
@@ -60,7 +61,8 @@ std::pair<Clip, Scan> open_clip(const Character& character, const ClipSource& so
                                 Progress& progress) {
     const ClipOptions& options = source.options;
     const PairNames names{character.name, to_text(source.animation), to_text(source.cache)};
-    const Motion motion(character, source.animation, options.take, options.frames_per_second, options.bone_namespace);
+    const Motion motion(character, source.animation, options.take, options.frames_per_second, options.bone_namespace,
+                        source.curves);
     findings.insert(findings.end(), motion.findings().begin(), motion.findings().end());
     if (options.needs_exact_bones) refuse_other_bones(options, findings);
     if (has_error(findings)) return {};
@@ -73,6 +75,7 @@ std::pair<Clip, Scan> open_clip(const Character& character, const ClipSource& so
     if (has_error(findings)) return {};
     clip.mapping = {std::move(pairing.runs), pairing.standing.alignment};
     clip.moments = chosen(moments_of(pairing.timing, motion.frame_count(), options.cache.sub_frames), options);
+    keep_training_frames(source.animation, motion.frame_count(), clip.moments, findings);
     leave_out_jumps(pair, clip.moments, findings);
     if (clip.moments.empty()) {
         throw Error("no_frames_left",

@@ -66,7 +66,8 @@ struct ClipOptions {
 struct ClipSource {
     std::filesystem::path animation, cache;
     ClipOptions options;
-    std::filesystem::path base;  // a cache that stands in for skinning; all clips have one or none
+    std::filesystem::path base;    // a cache that stands in for skinning; all clips have one or none
+    std::filesystem::path curves;  // a CSV file of further inputs
 };
 
 struct DatasetSource {

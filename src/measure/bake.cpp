@@ -90,7 +90,8 @@ Faces mapped_faces(const Rig& rig, const CacheMapping& mapping) {
 Bake::Bake(const BakeRequest& request)
     : character_(request.model.empty() ? read_character(request.rigs, request.rig_options)
                                        : read_character_for(request.model, request.rigs, request.rig_options)),
-      motion_(character_, request.animation, request.take, request.frames_per_second, request.bone_namespace),
+      motion_(character_, request.animation, request.take, request.frames_per_second, request.bone_namespace,
+              request.curves),
       findings_(character_.findings) {
     findings_.insert(findings_.end(), motion_.findings().begin(), motion_.findings().end());
     if (!request.model.empty()) {
@@ -106,7 +107,8 @@ Bake::Bake(const BakeRequest& request)
                                      .frames_per_second = request.frames_per_second,
                                      .bone_namespace = request.bone_namespace};
         Progress silent;
-        base_.emplace(character_, ClipSource{request.animation, {}, options, request.base}, findings_, silent);
+        base_.emplace(character_, ClipSource{request.animation, {}, options, request.base, request.curves}, findings_,
+                      silent);
         throw_first_error(findings_);
     }
     choose_frames(request);

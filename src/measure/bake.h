@@ -26,6 +26,7 @@ struct BakeRequest {
     bool cuts = false;           // a model with state plays every frame as after a cut
     std::filesystem::path base;  // a cache that stands in for skinning
     std::string base_object;
+    std::filesystem::path curves;  // a CSV file that adds to the animation
 };
 
 // A character's deformed vertices in world space, computed as they are read. Throws Error.

@@ -24,6 +24,14 @@ struct Attribute {
     float value = 0;  // as stored, without any take
 };
 
+// One end of the range that a file allows one of a node's angles.
+struct RotationLimit {
+    uint32_t node = 0;
+    int axis = 0;
+    bool is_most = false;
+    double degrees = 0;
+};
+
 // Something in a file that was repaired or left out.
 struct Warning {
     std::string code;  // stable snake_case
@@ -47,6 +55,7 @@ struct Scene {
     // The format records no units, axes or joint orientations: a rig that plays the file supplies them.
     bool is_bare_skeleton = false;
     std::vector<Attribute> attributes;  // channels count them after the curves
+    std::vector<RotationLimit> rotation_limits;
 };
 
 }  // namespace supple

@@ -56,6 +56,8 @@ std::vector<std::string> fuzz_seeds(std::string_view target) {
     if (target == "obj") return {written_cache("a.obj", 1) + '\0' + written_cache("a.obj", 1)};
     if (target == "maya") return {maya_cache({}), maya_cache({true, true, false}), maya_cache({false, false, true})};
     if (target == "project") return {std::string(kProject)};
+    if (target == "tables")
+        return {"vertex;weight\n0:2;0,5\n['|a|b:coat.vtx[1:2]']\n", "frame,\"a\"\"b\",'=c\n1,0.5,2\n2,1,3\n"};
     if (target == "model") return stored_models();
     throw std::logic_error("A fuzz target has no seeds");
 }

@@ -10,8 +10,10 @@
 
 #include "cli/project_file.h"
 #include "cli/values.h"
+#include "dataset/masks.h"
 #include "formats/bvh/bvh.h"
 #include "formats/cache_file.h"
+#include "formats/csv/csv.h"
 #include "formats/fbx/reader.h"
 #include "formats/gltf/reader.h"
 #include "formats/samples.h"
@@ -171,6 +173,20 @@ void evaluate(const supple_model* model, supple_instance* instance) {
     supple_evaluate_add(instance, &pose, deltas.data(), 0);
 }
 
+bool read_tables(std::string_view bytes) {
+    const std::filesystem::path file = stored("a.csv", bytes);
+    const Rig rig = {.meshes = {{"body", 0, 3}, {"coat", 3, 4}}, .rest = std::vector<Point>(7)};
+    const auto accepts = [](auto read) {
+        try {
+            return !read().empty();
+        } catch (const Error&) {
+            return false;
+        }
+    };
+    const bool is_mask = accepts([&] { return read_mask(file, rig, 0, 1); });
+    return accepts([&] { return read_csv(file); }) || is_mask;
+}
+
 // The checksum is made right first, or it would hide all that lies behind it.
 bool play_model(std::string_view bytes) {
     std::string file(bytes);
@@ -203,6 +219,7 @@ constexpr auto kTargets = std::to_array<FuzzTarget>({
     {"obj", play_obj_sequence},
     {"maya", play_maya_cache},
     {"project", read_project},
+    {"tables", read_tables},
     {"model", play_model},
 });
 

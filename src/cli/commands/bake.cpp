@@ -23,6 +23,7 @@ public:
         options.frames(request_.frames);
         options.frames_per_second(request_.frames_per_second);
         options.flag("--cuts", request_.cuts, "The frames are unrelated poses: a model with state must not blend them");
+        options.input("--curves", "CSV", request_.curves, "A table of further inputs, with a row for each frame");
         options.input("--base", "CACHE", request_.base, "A cache that stands in for skinning");
         options.text("--base-object", "PATH", request_.base_object, "Only this mesh or group of it");
         options.input("--like", "CACHE", request_.like, "Write in this cache's units, axes and vertex order");

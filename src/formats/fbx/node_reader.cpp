@@ -25,6 +25,16 @@ Node read_node(const Object& model, int parent) {
     return node;
 }
 
+void read_limits(const Properties& properties, uint32_t node, Scene& scene) {
+    for (const bool is_most : {false, true}) {
+        const std::string name = is_most ? "RotationMax" : "RotationMin";
+        for (int axis = 0; axis < 3; ++axis) {
+            if (properties.integer(name + "XYZ"[axis], 0) != 0)
+                scene.rotation_limits.push_back({node, axis, is_most, properties.vector(name)[axis]});
+        }
+    }
+}
+
 const Object* parent_of(const Document& document, const Object& model) {
     const Object* parent = nullptr;
     for (const Link& link : model.destinations) {
@@ -58,6 +68,7 @@ void read_nodes(Reading& reading) {
         reading.nodes[model] = index;
         reading.models.push_back(model);
         reading.scene.nodes.push_back(read_node(*model, parent));
+        read_limits(model->properties, index, reading.scene);
         queue_children(model, static_cast<int>(index));
     }
     for (const Object& object : reading.objects.all())

@@ -104,6 +104,19 @@ void write_transform(RecordWriter& out, const Node& node) {
     animatable(Property::kScale, node.placement.scale);
 }
 
+void write_limits(RecordWriter& out, const Scene& scene, size_t node) {
+    for (const bool is_most : {false, true}) {
+        const std::string name = is_most ? "RotationMax" : "RotationMin";
+        glm::dvec3 ends(0);
+        for (const RotationLimit& limit : scene.rotation_limits) {
+            if (limit.node != node || limit.is_most != is_most) continue;
+            out.add("P", name + "XYZ"[limit.axis], "bool", "", "", 1);
+            ends[limit.axis] = limit.degrees;
+        }
+        if (ends != glm::dvec3(0)) out.add("P", name, "Vector3D", "Vector", "", ends.x, ends.y, ends.z);
+    }
+}
+
 void write_nodes(ObjectWriter& writer, const Scene& scene) {
     RecordWriter& out = writer.out;
     std::vector<bool> is_mesh(scene.nodes.size());
@@ -114,6 +127,7 @@ void write_nodes(ObjectWriter& writer, const Scene& scene) {
         out.add("Version", 232);
         out.open("Properties70");
         write_transform(out, node);
+        write_limits(out, scene, writer.nodes.size());
         for (const Attribute& attribute : scene.attributes) {
             if (attribute.node == writer.nodes.size())
                 out.add("P", attribute.name, "Number", "", "A+U", double{attribute.value});
