@@ -34,8 +34,7 @@ struct Diagnosed : ::testing::Test {
     }
 };
 
-// Has given three causes where one is planted.
-TEST_F(Diagnosed, DISABLED_EvalNamesTheCauseFromTheRecordThatTrainLeft) {
+TEST_F(Diagnosed, EvalNamesTheCauseFromTheRecordThatTrainLeft) {
     const json result = run_supple_json(with_data({"eval", bad, "--cross-talk", "bone1"}));
     const json& found = result["diagnosis"];
     ASSERT_EQ(found["causes"].size(), 1) << found["causes"].dump(1);

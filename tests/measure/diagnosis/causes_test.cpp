@@ -179,8 +179,7 @@ TEST(Causes, TooFewBytesAreTooSmallABudget) {
     EXPECT_THAT(codes(Trained(data, {.max_bytes = 60'000}).on(unseen(ripples))), IsEmpty()) << "The remedy works";
 }
 
-// Fails: a missing input is given as well.
-TEST(Causes, DISABLED_TooFewBytesHaveNoKnownCauseWithoutARecord) {
+TEST(Causes, TooFewBytesHaveNoKnownCauseWithoutARecord) {
     const Trained small(tongs_clip(random_stances(600, 1), ripples), {.max_bytes = 6'000});
     EXPECT_THAT(codes(small.without_record(unseen(ripples))), ElementsAre("cause_unknown"));
 }
