@@ -3,6 +3,7 @@ import dataclasses
 import json
 import sys
 
+from .budgets import budget_targets, budgets_markdown, measure_budgets
 from .cloth import cloth_markdown, cloth_targets, measure_cloth
 from .places import WORK
 from .processes import BenchError
@@ -22,6 +23,9 @@ Models and results.json are left in out/bench."""
 
 def _measure(arguments: argparse.Namespace) -> tuple[str, list[Target]]:
     command = " ".join(["./run bench", *sys.argv[1:]])
+    if arguments.budgets:
+        budgets = measure_budgets()
+        return budgets_markdown(budgets, command), budget_targets(budgets)
     if arguments.cloth:
         cloth = measure_cloth()
         return cloth_markdown(cloth, command), cloth_targets(cloth)
@@ -42,6 +46,8 @@ def main() -> int:
                         help="short (the default) trains pca in full, and times local and global on short runs; "
                              "full trains and scores all three")
     parser.add_argument("--check", action="store_true", help="fail if a target that is not a time is missed")
+    parser.add_argument("--budgets", action="store_true",
+                        help="instead, train the default model under each kind of budget, and from few poses")
     parser.add_argument("--cloth", action="store_true",
                         help="instead, compare models of a skirt that Blender settles pose by pose")
     parser.add_argument("--scale", action="store_true",

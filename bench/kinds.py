@@ -23,7 +23,7 @@ def _measure(name: str) -> Kind:
     model, bake = WORK / f"body-{name}.supple", WORK / "bake.pc2"
     played = ["--rig", str(RIG), "--anim", str(BODY / "test_poses.fbx")]
     _, cost = supple("train", "--rig", RIG, "--clip", BODY / "train.fbx", BODY / "train.pc2", "--model", name,
-                     "--fresh", "-o", model)
+                     "-o", model)
     supple("bake", model, *played, "--like", BODY / "test_poses.pc2", "-o", bake)
     scores = score("test_poses", bake)
     bake.unlink()

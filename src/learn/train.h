@@ -32,6 +32,7 @@ struct TrainedModel {
     std::vector<float> uncompressed_errors;
     std::map<std::string, uint64_t> counts;  // of the kind's own things, such as "morphs"
     std::map<std::string, std::vector<double>> series;
+    bool has_bytes_to_spare = false;  // so a larger budget would change nothing
 };
 
 std::vector<std::string> model_kind_names();

@@ -179,6 +179,8 @@ TrainedModel Training::describe(std::string bytes, size_t max_bytes) const {
                           .findings = run_.findings(),
                           .kind = options_.kind};
     add_new(findings_, model.findings);
+    model.has_bytes_to_spare =
+        kind().default_bytes != nullptr && !options_.max_error && model.bytes.size() < max_bytes - max_bytes / 10;
     if (reports_.empty()) return model;
     model.curve = joint_curve(reports_, first.unit * rig_.space.metres_per_unit * 1000);
     model.uncompressed_errors = joint_errors(reports_, first);

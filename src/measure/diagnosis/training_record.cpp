@@ -80,6 +80,8 @@ TrainingRecord record_training(const Dataset& data, std::string_view model_bytes
     for (const float error : scores.uncompressed_errors) {
         record.uncompressed_mm.push_back(error * static_cast<float>(mm_per_unit(rig)));
     }
+    // What compression dropped of its own accord, more bytes would not bring back.
+    if (scores.has_bytes_to_spare) record.uncompressed_mm = record.training_mm;
     const size_t pose_bytes = rig.bones.size() * sizeof(SkinningMatrix) + rig.curves.size() * sizeof(float);
     const size_t most_poses = std::clamp<size_t>(kMostPoseBytes / pose_bytes, 1, kMostPoses);
     for (const size_t index : spread(scores.training_frames.size(), most_poses)) {

@@ -28,6 +28,7 @@ struct TrainingScores {
     size_t validation_count = 0;
     const SkinningAndModel &training, &validation;
     std::span<const float> uncompressed_errors;  // in the rig's units
+    bool has_bytes_to_spare = false;
 };
 
 TrainingRecord record_training(const Dataset& data, std::string_view model_bytes, const TrainingScores& scores);

@@ -179,9 +179,14 @@ TEST(Causes, TooFewBytesAreTooSmallABudget) {
     EXPECT_THAT(codes(Trained(data, {.max_bytes = 60'000}).on(unseen(ripples))), IsEmpty()) << "The remedy works";
 }
 
-TEST(Causes, TooFewBytesHaveNoKnownCauseWithoutARecord) {
+// So starved a model really does ignore a bone in places, and only the record could say why.
+TEST(Causes, TooFewBytesAreNotMistakenForAnotherCauseWithoutARecord) {
     const Trained small(tongs_clip(random_stances(600, 1), ripples), {.max_bytes = 6'000});
-    EXPECT_THAT(codes(small.without_record(unseen(ripples))), ElementsAre("cause_unknown"));
+    const Diagnosis found = small.without_record(unseen(ripples));
+    ASSERT_THAT(codes(found), ::testing::Contains("cause_unknown"));
+    for (const auto& cause : found.causes) {
+        EXPECT_THAT(cause.advice.remedy, HasSubstr(cause.kind == CauseKind::kUnknown ? "run folder" : "raise --max-size"));
+    }
 }
 
 TEST(Causes, TooFewPosesAreOverfittingEvenOnTheClipTrainedOn) {
