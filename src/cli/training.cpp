@@ -67,10 +67,10 @@ Json train_and_report(const Dataset& data, const TrainOptions& options, const st
     const SkinningAndModel validation = score(data, model.validation_frames, player, console);
     Findings findings = data.findings();
     findings.insert(findings.end(), model.findings.begin(), model.findings.end());
-    diagnosis::keep_record(
-        options.run.folder, data, model.bytes,
-        {model.training_frames, model.validation_frames.size(), training, validation, model.uncompressed_errors, model.has_bytes_to_spare},
-        findings);
+    diagnosis::keep_record(options.run.folder, data, model.bytes,
+                           {model.training_frames, model.validation_frames.size(), training, validation,
+                            model.uncompressed_errors, model.has_bytes_to_spare},
+                           findings);
     const Json reported = report_findings(findings, console);
     std::string pieces;
     for (const auto& [name, count] : model.counts)

@@ -114,9 +114,9 @@ TEST(Inputs, BonesThatTurnAlikeAreBothKeptAndIdleOnesAreNot) {
     learn::Examples examples = learn::extract_examples(data, {}, {}, silent);
     examples.controls = learn::find_controls(rig, poses, examples.holdout, {.no_translation = true});
     Findings findings;
-    learn::drop_followers(rig, examples, findings);
+    learn::drop_followers(rig, {}, examples, findings);
     EXPECT_EQ(examples.controls.size(), 4);
-    learn::drop_idle_controls(rig, examples, findings);
+    learn::drop_idle_controls(rig, {}, examples, findings);
     EXPECT_THAT(examples.controls,
                 ElementsAre(Field(&learn::Control::name, "bone1"), Field(&learn::Control::name, "bone2")));
     EXPECT_THAT(findings, ElementsAre(Field(&Finding::code, "inputs_idle")));

@@ -125,7 +125,7 @@ void write_csv(const std::filesystem::path& file, std::span<const CsvColumn> col
                size_t frame_count) {
     OutputFile output(file);
     output.append("frame");
-    for (const CsvColumn& column : columns) output.append("," + cell_of(column.name));
+    for (const CsvColumn& column : columns) output.append(fmt::format(",{}", cell_of(column.name)));
     for (size_t frame = 0; frame < frame_count; ++frame) {
         output.append(fmt::format("\n{}", first_frame + static_cast<int64_t>(frame)));
         for (const CsvColumn& column : columns) output.append(fmt::format(",{}", column.values[frame]));

@@ -185,7 +185,8 @@ TEST(Causes, TooFewBytesAreNotMistakenForAnotherCauseWithoutARecord) {
     const Diagnosis found = small.without_record(unseen(ripples));
     ASSERT_THAT(codes(found), ::testing::Contains("cause_unknown"));
     for (const auto& cause : found.causes) {
-        EXPECT_THAT(cause.advice.remedy, HasSubstr(cause.kind == CauseKind::kUnknown ? "run folder" : "raise --max-size"));
+        EXPECT_THAT(cause.advice.remedy,
+                    HasSubstr(cause.kind == CauseKind::kUnknown ? "run folder" : "raise --max-size"));
     }
 }
 
