@@ -43,7 +43,9 @@ public:
     template <class Target, class Parser>
     Option& value(std::string names, std::string value_name, Target& target, Parser parser, std::string help) {
         return add({std::move(names), std::move(value_name), std::move(help), 1,
-                    [&target, parser](std::span<const std::string> values) { target = parser(values[0]); }});
+                    [&target, parser = std::move(parser)](std::span<const std::string> values) {
+                        target = parser(values[0]);
+                    }});
     }
 
     // May repeat, and calls `take` each time.

@@ -44,8 +44,6 @@ TEST_F(Diagnosed, EvalNamesTheCauseFromTheRecordThatTrainLeft) {
     EXPECT_EQ(found["worst_frames"][0]["cause"], "missing_input");
     EXPECT_EQ(found["caveats"][0]["code"], "clip_trained_on");
     EXPECT_EQ(result["moved"]["moved_vertices"], 0);
-    EXPECT_LT(result["volume"]["skinning"]["mean_cm3"],
-              5 * -std::abs(result["volume"]["model"]["mean_cm3"].get<double>()));
     EXPECT_LT(result["normals"]["model"]["mean_degrees"], result["normals"]["skinning"]["mean_degrees"]);
     EXPECT_THAT(run_supple(with_data({"eval", bad})).out, HasSubstr("Likely cause: a missing input, in bone1"));
 
@@ -57,6 +55,13 @@ TEST_F(Diagnosed, EvalNamesTheCauseFromTheRecordThatTrainLeft) {
     EXPECT_EQ(caveat({"eval", bad, "--run-folder", in("moved")}), "clip_trained_on");
     EXPECT_EQ(run_supple_json(with_data({"eval", bad, "--cross-talk", "Bone"}), 1)["error"]["code"],
               "control_not_found");
+}
+
+TEST_F(Diagnosed, AGoodModelKeepsTheVolumeThatSkinningLoses) {
+    run_supple_json(with_data({"train", "-o", good}));
+    const json result = run_supple_json(with_data({"eval", good}));
+    EXPECT_LT(result["volume"]["skinning"]["mean_cm3"],
+              5 * -std::abs(result["volume"]["model"]["mean_cm3"].get<double>()));
 }
 
 TEST_F(Diagnosed, TheGateFailsWithAllFigures) {
