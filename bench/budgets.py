@@ -62,7 +62,7 @@ def measure_budgets() -> Budgets:
     runs = {settings: _run(settings) for settings in SETTINGS}
     far, near = [], []
     for settings in (FINAL_600, FEW_POSES, MAX_ERROR):
-        for side, other in ("lr", "rl"):
+        for side, other in (("l", "r"), ("r", "l")):
             moved = _moved_by_hand(_model(settings), side)
             far += [mm for name, mm in moved.items() if name.endswith(f"_{other}") or LEG.fullmatch(name)]
             near.append(moved[f"lowerarm_{side}"])

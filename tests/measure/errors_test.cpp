@@ -53,7 +53,8 @@ TEST(Errors, WeighVerticesByTheSurfaceAroundThem) {
 TEST(Errors, AreZeroForAPerfectMatch) {
     const Rig rig = make_tube();
     const std::vector<Pose> poses = bend_tube(rig, 3, 1);
-    EXPECT_EQ(skinning_error(rig, poses, bulge_tube(rig, poses, 0)), ErrorFigures{.vertex_mm = std::vector<float>(400)});
+    EXPECT_EQ(skinning_error(rig, poses, bulge_tube(rig, poses, 0)),
+              ErrorFigures{.vertex_mm = std::vector<float>(400)});
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ void keep_for_training(std::span<const FrameRange> key_frames, size_t frame_coun
     std::vector<bool> is_key(frame_count);
     held.resize(frame_count);
     for (const FrameRange& range : key_frames) {
-        if (const size_t furthest = range.last == FrameRange::kEnd ? range.first : range.last; furthest >= frame_count) {
+        if (const size_t furthest = range.last == FrameRange::kEnd ? range.first : range.last;
+            furthest >= frame_count) {
             throw Error("frames_out_of_range", fmt::format("the training data has no frame {}", furthest),
                         "Key frames are counted from 0 over the frames that are used, clip after clip.",
                         fmt::format("Stay within --key-frames 0:{}.", frame_count - 1));
