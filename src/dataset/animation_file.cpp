@@ -22,6 +22,14 @@ bool is_of_joint(const Scene& rig, const std::string& column) {
     return is_transform && std::ranges::count(rig.rig.bones, node, &Bone::name) > 0;
 }
 
+// Spreadsheets and people change the case of headings.
+size_t find_curve(const std::vector<Curve>& curves, const std::string& name) {
+    auto found = std::ranges::find(curves, name, &Curve::name);
+    if (found == curves.end())
+        found = std::ranges::find(curves, lower_case(name), [](const Curve& curve) { return lower_case(curve.name); });
+    return static_cast<size_t>(found - curves.begin());
+}
+
 // Curves come before attributes in the channels' numbering, so a new one moves those along.
 uint32_t find_or_add_curve(const SceneCurve& curve, Scene& scene) {
     const auto is_it = [&](const SceneCurve& own) { return own.name == curve.name && own.mesh == curve.mesh; };
@@ -60,8 +68,7 @@ Scene with_table(Scene animated, const std::filesystem::path& file, const Scene&
     layers.emplace_back();
     for (CsvColumn& column : columns) {
         if (is_of_joint(rig, column.name)) continue;
-        const auto curve =
-            static_cast<size_t>(std::ranges::find(rig.rig.curves, column.name, &Curve::name) - rig.rig.curves.begin());
+        const size_t curve = find_curve(rig.rig.curves, column.name);
         const uint32_t target = curve < rig.rig.curves.size()
                                     ? find_or_add_curve(rig.curves[curve], animated)
                                     : find_or_add_attribute(column.name, column.values[0], animated);

@@ -236,6 +236,16 @@ TEST_F(PosesCommand, ATableOfControlsIsAnInputToTraining) {
     }
 }
 
+TEST_F(PosesCommand, AColumnDrivesTheBlendShapeOfItsNameInAnyCase) {
+    Scene scene = tube_scene(2);
+    scene.curves = {{"Smile", "tube"}};
+    scene.rig.curves = {{"Smile"}};
+    scene.rig.blend_shapes = {{0, {{1, {0}, {Point(1, 0, 0)}}}}};
+    write_fbx(rig, scene);
+    write_file(in("a.csv"), "other,SMILE\n1,0.25\n2,0.75\n");
+    EXPECT_THAT(played("a.csv").at(1).curves, ElementsAre(0.75F));
+}
+
 TEST_F(PosesCommand, TablesReadAlikeFromAnySpreadsheetOrAreRefused) {
     const auto read = [&](const std::string& text) {
         write_file(in("a.csv"), text);
