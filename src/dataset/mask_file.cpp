@@ -22,6 +22,7 @@ constexpr const char* kLayout =
 struct Line {
     size_t number = 0;
     std::vector<std::string> words;
+    bool ends_in_empty_cell = false;
 };
 
 // Quotes and list brackets are dropped. Where semicolons or tabs part the columns, a comma marks decimals.
@@ -59,7 +60,8 @@ std::vector<Line> lines_of(std::string_view text) {
         std::vector<std::string> words = words_of(line.substr(0, line.starts_with('#') ? 0 : line.find(" #")));
         const bool is_heading = lines.empty() && line.find_first_of("0123456789") == std::string_view::npos &&
                                 !words.empty() && !parse_number(words[0]);
-        if (!words.empty() && !is_heading) lines.push_back({reader.number(), std::move(words)});
+        if (!words.empty() && !is_heading)
+            lines.push_back({reader.number(), std::move(words), line.ends_with(',') || line.ends_with(';')});
     }
     return lines;
 }
@@ -90,6 +92,8 @@ public:
                 weights_[index] = weight(words[0]);
             } else if (std::ranges::all_of(words, is_selection)) {
                 for (const std::string& word : words) set(word, 1);
+            } else if (words.size() == 1 && lines[index].ends_in_empty_cell) {
+                throw error("its weight is empty", kLayout);
             } else if (words.size() <= 2) {
                 set(words[0], words.size() == 2 ? weight(words[1]) : 1);
             } else {

@@ -38,6 +38,7 @@ TEST(Masks, WhatCouldBeMisreadIsRefusedWithItsLine) {
                                                          {"hat.vtx[0]", "no one mesh called \"hat\""},
                                                          {"1 0,5\n", "it has 3 columns"},
                                                          {"1 255\n", "\"255\" is no weight from 0 to 1"},
+                                                         {"1,0.5\n2,\n", "line 2: its weight is empty"},
                                                          {"1 nan\n", "is no weight"},
                                                          {"# nothing\n", "names no vertex"},
                                                          {std::string("\xff\xfe"
