@@ -119,8 +119,11 @@ std::vector<double> share_bytes(const std::vector<Examples>& parts, double bytes
     std::ranges::stable_sort(shapes, std::greater(), &Shape::worth);
     // A little for each, since a small part needs a network too.
     std::vector<double> shares(parts.size(), 1 + bytes / static_cast<double>(10 * parts.size()));
-    for (size_t i = 0; i < shapes.size() && bytes > 0; bytes -= static_cast<double>(shapes[i++].bytes))
-        shares[shapes[i].part] += static_cast<double>(shapes[i].bytes);
+    for (const Shape& shape : shapes) {
+        if (bytes <= 0) break;
+        shares[shape.part] += static_cast<double>(shape.bytes);
+        bytes -= static_cast<double>(shape.bytes);
+    }
     const double total = std::reduce(shares.begin(), shares.end());
     for (double& share : shares) share /= total;
     return shares;

@@ -22,12 +22,12 @@ struct SpoiledExport : TubeExport {
     Faces faces;            // of a cache that has one track
     bool remeshes = false;  // an OBJ sequence, of which one frame has another vertex
 
-    void simulate();
-    DatasetSource write(const TemporaryFolder& folder) const;
-    CheckedDataset check(const TemporaryFolder& folder) const;
+    void simulate() override;
+    DatasetSource write(const TemporaryFolder& folder) const override;
+    CheckedDataset check(const TemporaryFolder& folder) const override;
 
     // How far, in centimetres, the skin or the truth of any vertex in any frame is from the clean pair's in that pose.
-    float worst_miss(const Dataset& data) const;
+    float worst_miss(const Dataset& data) const override;
     // Whether the copies of each vertex move as one.
     bool is_welded(const Dataset& data) const;
 };

@@ -127,7 +127,7 @@ TEST(Inputs, AFarBoneIsReadOnlyWhereItsEffectIsMoreThanAStrayWeights) {
     Rig rig = make_tube(40);
     for (int bone = 3; bone < 6; ++bone) rig.bones.push_back({"bone" + std::to_string(bone), bone - 1});
     for (uint32_t side = 1; side <= kTubeSides; ++side)
-        rig.skin.influences[rig.skin.influences.size() - 2 * side + 1].bone = 5;
+        rig.skin.influences[rig.skin.influences.size() - size_t{2} * side + 1].bone = 5;
     const std::vector<Pose> poses = rest_then_bends(rig, 1000);
     const auto moved_by_far_bone = [&](float strength) {
         const auto truth = [&](const Pose& pose, const Point& rest) {
@@ -137,7 +137,8 @@ TEST(Inputs, AFarBoneIsReadOnlyWhereItsEffectIsMoreThanAStrayWeights) {
         const TrainedModel model = train_on(dataset_of(rig, poses, truth), {});
         Pose other = poses[1];
         other.skinning[5] = other.skinning[4];
-        return deltas_of(model, rig, other)[4 * kTubeSides] != deltas_of(model, rig, poses[1])[4 * kTubeSides];
+        return deltas_of(model, rig, other)[size_t{4} * kTubeSides] !=
+               deltas_of(model, rig, poses[1])[size_t{4} * kTubeSides];
     };
     EXPECT_FALSE(moved_by_far_bone(0.02F));
     EXPECT_TRUE(moved_by_far_bone(1));

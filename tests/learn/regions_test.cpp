@@ -58,7 +58,7 @@ TEST_F(Regions, EachReadsOnlyItsOwnInputsWithinOneBudget) {
     turned.skinning[0] = SkinningMatrix(glm::rotate(glm::mat4(pose.skinning[0]), 0.5F, {0, 0, 1}));
     const std::vector<Point> before = deltas_of(model, rig, pose), after = deltas_of(model, rig, turned);
     EXPECT_EQ(after.back(), before.back());
-    EXPECT_NEAR(before[24 * kTubeSides].x, 2 * bend(pose, 1, 2), 0.15F);
+    EXPECT_NEAR(before[size_t{24} * kTubeSides].x, 2 * bend(pose, 1, 2), 0.15F);
     EXPECT_GT(glm::distance(after.front(), before.front()), 0.1F);
 }
 

@@ -37,10 +37,11 @@ struct TubeExport {
         rig = animation;
         origin.resize(rig.rig.rest.size());
         std::iota(origin.begin(), origin.end(), 0);
-        simulate();
+        TubeExport::simulate();
     }
+    virtual ~TubeExport() = default;
 
-    void simulate() {
+    virtual void simulate() {
         poses = poses_of(animation);
         frames = bulge_tube(rig.rig, poses);
         clock.resize(frames.size());
@@ -53,7 +54,7 @@ struct TubeExport {
         }
     }
 
-    DatasetSource write(const TemporaryFolder& folder) const {
+    virtual DatasetSource write(const TemporaryFolder& folder) const {
         write_fbx(folder / "rig.fbx", rig);
         write_fbx(folder / "anim.fbx", animation);
         CacheLayout layout{tracks.empty() ? std::vector<Track>{{"", frames[0].size()}} : tracks, frames.size()};
@@ -66,14 +67,14 @@ struct TubeExport {
         return {{folder / "rig.fbx"}, {{folder / "anim.fbx", cache, options}}};
     }
 
-    CheckedDataset check(const TemporaryFolder& folder) const {
+    virtual CheckedDataset check(const TemporaryFolder& folder) const {
         Progress silent;
         const DatasetSource source = write(folder);
         return check_dataset(read_character(source.rigs), source, silent);
     }
 
     // How far, in centimetres, any vertex of any frame is from where the clean cache has it in that pose.
-    float worst_miss(const Dataset& data) const {
+    virtual float worst_miss(const Dataset& data) const {
         float worst = 0;
         std::vector<Point> points(origin.size()), expected(origin.size());
         for (size_t frame = 0; frame < data.frame_count(); ++frame) {

@@ -24,7 +24,7 @@ public:
     explicit ConfigReader(const std::filesystem::path& file) : config_{to_text(file)} {
         if (InputFile(file).size() > kMostBytes) fail("the file", "is larger than 16 MB", "Give a pose config.");
         const Json root = parse(read_file(file));
-        for (const auto& [key, value] : object(root, "the file").items()) read_part(key, value);
+        for (const auto& [key, value] : members(root, "the file")) read_part(key, value);
     }
 
     const PoseConfig& config() const { return config_; }
@@ -54,14 +54,14 @@ private:
         }
     }
 
-    const Json& object(const Json& value, const std::string& place) const {
+    const Json::object_t& members(const Json& value, const std::string& place) const {
         if (!value.is_object()) fail(place, "must be an object in braces", "`supple poses --init` writes an example.");
-        return value;
+        return value.get_ref<const Json::object_t&>();
     }
 
-    const Json& list(const Json& value, const std::string& place) const {
+    std::span<const Json> list(const Json& value, const std::string& place) const {
         if (!value.is_array()) fail(place, "must be a list in brackets", "");
-        return value;
+        return value.get_ref<const Json::array_t&>();
     }
 
     std::vector<std::string> names(const Json& value, const std::string& place) const {
@@ -97,7 +97,7 @@ private:
     }
 
     void read_bone(const std::string& bone, const Json& attributes) {
-        for (const auto& [attribute, value] : object(attributes, quote(bone)).items()) {
+        for (const auto& [attribute, value] : members(attributes, quote(bone))) {
             if (std::ranges::count(kJointAttributes, attribute) == 0)
                 fail(quote(bone), "has no attribute " + quote(attribute), "Give rx, ry, rz, tx, ty, tz, sx, sy or sz.");
             read_limit({bone, attribute}, value);
@@ -106,9 +106,9 @@ private:
 
     void read_part(const std::string& key, const Json& value) {
         if (key == "bones") {
-            for (const auto& [bone, attributes] : object(value, key).items()) read_bone(bone, attributes);
+            for (const auto& [bone, attributes] : members(value, key)) read_bone(bone, attributes);
         } else if (key == "curves") {
-            for (const auto& [curve, range] : object(value, key).items()) read_limit({curve}, range);
+            for (const auto& [curve, range] : members(value, key)) read_limit({curve}, range);
         } else if (key == "ignore") {
             config_.ignored = names(value, key);
         } else if (key == "groups") {

@@ -50,10 +50,11 @@ public:
         if (played_.empty()) {
             throw Error("size_too_small", "no such model of this rig fits in any of the sizes", "", "Raise --sizes.");
         }
+        const Dataset& scored = usable(checked.evaluation);
         return Json::object({{"kind", options.kind},
-                             {"frames", checked.evaluation->frame_count()},
+                             {"frames", scored.frame_count()},
                              {"skinning", skinning_},
-                             {"points", report_points(*checked.evaluation, console)},
+                             {"points", report_points(scored, console)},
                              {"findings", findings}});
     }
 

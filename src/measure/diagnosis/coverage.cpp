@@ -58,7 +58,8 @@ std::vector<std::optional<size_t>> TrainedPoses::nearest_if_new(std::span<const 
     for (const size_t pose : spread(count, kSpacingSamples)) {
         squared_distances(table, static_cast<Index>(pose), static_cast<Index>(count), squares);
         const size_t first = pose - std::min(pose, same_moment_), last = std::min(pose + same_moment_, count - 1);
-        squares.segment(first, last - first + 1) = std::numeric_limits<float>::max();
+        squares.segment(static_cast<Index>(first), static_cast<Index>(last - first + 1)) =
+            std::numeric_limits<float>::max();
         spacings.push_back(std::sqrt(squares.minCoeff()));
     }
     const double limit = std::max(kLeastDistance, kSpacings * quantile(spacings, kUsualShare));

@@ -22,8 +22,11 @@ std::vector<uint32_t> draw_vertices(const SkinRegion& region, std::span<const fl
     std::vector<uint32_t> drawn;
     double due = step / 2;
     for (const uint32_t vertex : region.vertices) {
-        for (due -= vertex_mm[vertex]; due <= 0 && drawn.size() < kWatchedVertices; due += step)
+        due -= vertex_mm[vertex];
+        while (due <= 0 && drawn.size() < kWatchedVertices) {
             drawn.push_back(vertex);
+            due += step;
+        }
     }
     return drawn;
 }
