@@ -10,11 +10,13 @@ from .processes import BenchError
 from .report import markdown
 from .results import measure
 from .scale import FRAMES, VERTICES, measure_scale, scale_markdown, scale_targets
+from .solvers import measure_solvers, solver_targets, solvers_markdown
 from .targets import Target, targets
 
 PLACES = """environment:
   SUPPLE_SHARED     holds yardstick/ and data/ (default: ../shared)
   SUPPLE_BODY       the body set, 1.1 GB, made with Blender if absent (default: .cache/body)
+  SUPPLE_SKIRT      the skirt set, 400 MB, likewise (default: .cache/skirt)
   SUPPLE_DRAPES     the set of --cloth, made with Blender in ten minutes if absent (default: .cache/drapes)
   SUPPLE_TORCH_ENV  PyTorch for the baselines, made with micromamba, mamba or conda if absent (default: .cache/torch)
 
@@ -29,6 +31,9 @@ def _measure(arguments: argparse.Namespace) -> tuple[str, list[Target]]:
     if arguments.cloth:
         cloth = measure_cloth()
         return cloth_markdown(cloth, command), cloth_targets(cloth)
+    if arguments.solvers:
+        solvers = measure_solvers()
+        return solvers_markdown(solvers, command), solver_targets(solvers)
     if arguments.scale:
         scale = measure_scale(arguments.vertices, arguments.frames)
         return scale_markdown(scale, command), scale_targets(scale)
@@ -50,6 +55,8 @@ def main() -> int:
                         help="instead, train the default model under each kind of budget, and from few poses")
     parser.add_argument("--cloth", action="store_true",
                         help="instead, compare models of a skirt that Blender settles pose by pose")
+    parser.add_argument("--solvers", action="store_true",
+                        help="instead, make training data with poses, simulate and suggest, and score that")
     parser.add_argument("--scale", action="store_true",
                         help="instead, train on a generated cache of 30 GB under a memory cap of 4 GB")
     parser.add_argument("--vertices", type=int, default=VERTICES, help="of that cache (default: %(default)s)")

@@ -17,6 +17,7 @@ SHARED = _folder("SUPPLE_SHARED", "../shared")
 YARDSTICK = SHARED / "yardstick"
 DEM_BONES = SHARED / "data" / "dem-bones"
 BODY = _folder("SUPPLE_BODY", ".cache/body")
+SKIRT = _folder("SUPPLE_SKIRT", ".cache/skirt")
 DRAPES = _folder("SUPPLE_DRAPES", ".cache/drapes")
 TORCH_ENV = _folder("SUPPLE_TORCH_ENV", ".cache/torch")
 WORK = ROOT / "out" / "bench"
@@ -28,11 +29,20 @@ def require_yardstick() -> None:
                          "  Set SUPPLE_SHARED to the folder that holds yardstick/ and data/.")
 
 
-def make_body() -> None:
-    if not (BODY / "complete").exists():
+def _make_set(name: str, folder: Path) -> None:
+    if not (folder / "complete").exists():
         if shutil.which("blender") is None:
-            raise BenchError("making the body set needs Blender\n  Install it, or set SUPPLE_BODY to a finished set.")
-        run(["blender", "-b", "--python-exit-code", "1", "-P", YARDSTICK / "make_body.py", "--", BODY])
+            raise BenchError(f"making the {name} set needs Blender\n"
+                             f"  Install it, or set SUPPLE_{name.upper()} to a finished set.")
+        run(["blender", "-b", "--python-exit-code", "1", "-P", YARDSTICK / f"make_{name}.py", "--", folder])
+
+
+def make_body() -> None:
+    _make_set("body", BODY)
+
+
+def make_skirt() -> None:
+    _make_set("skirt", SKIRT)
 
 
 def make_torch_python() -> Path:

@@ -21,10 +21,12 @@ supple_layer(dataset USES formats runtime LINKS nanoflann::nanoflann)
 supple_layer(measure USES dataset LINKS Eigen3::Eigen)
 supple_layer(learn USES measure LINKS Eigen3::Eigen PkgConfig::LINEAR_ALGEBRA)
 supple_use_highway(supple_learn)
-supple_layer(author USES dataset)
+supple_layer(author USES measure)
 supple_layer(cli USES learn measure author LINKS CLI11::CLI11 nlohmann_json::nlohmann_json
              tomlplusplus::tomlplusplus)
 set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_DEFINITIONS SUPPLE_VERSION="${PROJECT_VERSION}")
+# It only passes work on, so it is quicker to build than to optimise.
+target_compile_options(supple_cli PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
 # Parsing a command line takes no time to speak of; optimising CLI11 does.
 set_source_files_properties(src/cli/options_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 

@@ -6,6 +6,9 @@
     COMMAND(inspect) \
     COMMAND(convert) \
     COMMAND(poses) \
+    COMMAND(suggest) \
+    COMMAND(simulate) \
+    COMMAND(farm) \
     COMMAND(check) \
     COMMAND(train) \
     COMMAND(sweep) \

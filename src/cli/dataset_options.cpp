@@ -61,15 +61,19 @@ void declare_layout_options(Options& options, CacheOverrides& cache) {
                   "auto, keep, or find it by position");
 }
 
-void declare_clip_options(Options& options, ClipOptions& clip) {
+void declare_animation_options(Options& options, ClipOptions& clip) {
     options.frames(clip.frames);
-    options.value("--exclude-frames", "LIST", clip.excluded, parse_frame_list,
-                  "Leave out these frames, such as 7,10:19");
     options.text("--take", "NAME", clip.take, "The take of each animation file");
     declare_namespace_option(options, clip.bone_namespace);
+    options.frames_per_second(clip.frames_per_second);
+}
+
+void declare_clip_options(Options& options, ClipOptions& clip) {
+    declare_animation_options(options, clip);
+    options.value("--exclude-frames", "LIST", clip.excluded, parse_frame_list,
+                  "Leave out these frames, such as 7,10:19");
     options.text("--object", "PATH", clip.object, "Only this mesh or group of each cache, by path or name");
     options.text("--base-object", "PATH", clip.base_object, "Likewise of each base cache (default: the same)");
-    options.frames_per_second(clip.frames_per_second);
     CacheOverrides& cache = clip.cache;
     declare_layout_options(options, cache);
     options.value("--align", "X,Y,Z[,...]", cache.transform, parse_transform,

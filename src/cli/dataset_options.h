@@ -12,6 +12,8 @@ void declare_rig_options(Options& options, Paths& rigs, RigOptions& rig);
 void declare_namespace_option(Options& options, std::optional<std::string>& bone_namespace);
 // What says how a cache's points are laid out: units, axes, tracks and vertex order.
 void declare_layout_options(Options& options, CacheOverrides& cache);
+// What chooses the frames of an animation.
+void declare_animation_options(Options& options, ClipOptions& clip);
 // All that may differ from clip to clip.
 void declare_clip_options(Options& options, ClipOptions& clip);
 

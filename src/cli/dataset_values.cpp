@@ -12,40 +12,22 @@
 namespace supple::cli {
 namespace {
 
-std::vector<std::string_view> split_at_commas(std::string_view text) {
-    std::vector<std::string_view> parts;
-    for (size_t start = 0; start <= text.size();) {
-        const size_t end = std::min(text.find(',', start), text.size());
-        parts.push_back(text.substr(start, end - start));
-        start = end + 1;
-    }
-    return parts;
-}
-
 // The words are in the order of the enumeration.
 template <class Choice>
-Choice parse_choice(std::string_view text, const std::array<std::string_view, 3>& words) {
-    const auto index = std::ranges::find(words, lower_case(text)) - words.begin();
-    if (index == std::ssize(words)) throw UsageError(fmt::format("Give {}, {} or {}.", words[0], words[1], words[2]));
-    return static_cast<Choice>(index);
-}
-
-uint32_t parse_up_to(std::string_view text, uint32_t most) {
-    const size_t count = parse_count(text);
-    if (count > most) throw UsageError(fmt::format("Give a whole number from 1 to {}.", most));
-    return static_cast<uint32_t>(count);
+Choice parse_enum(std::string_view text, const std::vector<std::string>& words) {
+    return static_cast<Choice>(parse_choice(text, words));
 }
 
 }  // namespace
 
 std::vector<FrameRange> parse_frame_list(std::string_view text) {
     std::vector<FrameRange> ranges;
-    for (const std::string_view part : split_at_commas(text)) {
+    for (const std::string& part : parse_list(text)) {
         const bool is_range = part.find(':') != std::string_view::npos;
         if (part.find_first_of("0123456789") == std::string_view::npos || part.find('-') != std::string_view::npos) {
             throw UsageError("Give frames and ranges, counted from 0, such as 7,10:19.");
         }
-        ranges.push_back(parse_frames(is_range ? std::string(part) : fmt::format("{0}:{0}", part)));
+        ranges.push_back(parse_frames(is_range ? part : fmt::format("{0}:{0}", part)));
     }
     return ranges;
 }
@@ -61,7 +43,7 @@ std::array<Axis, 3> parse_axes(std::string_view text) {
     constexpr std::array<std::string_view, 6> kNames = {"x", "-x", "y", "-y", "z", "-z"};
     std::string plain = lower_case(text);
     std::erase_if(plain, [](char letter) { return letter == ' ' || letter == '+' || letter == '(' || letter == ')'; });
-    const std::vector<std::string_view> parts = split_at_commas(plain);
+    const std::vector<std::string> parts = parse_list(plain);
     std::array<Axis, 3> axes{};
     unsigned used = 0;
     for (size_t row = 0; row < 3 && parts.size() == 3; ++row) {
@@ -78,7 +60,7 @@ Matrix parse_transform(std::string_view text) {
         "Give none, or X,Y,Z in the rig's units, then optionally degrees about x, y and z, then optionally a scale.";
     if (lower_case(text) == "none") return Matrix(1);
     std::vector<double> numbers;
-    for (const std::string_view part : split_at_commas(text)) numbers.push_back(parse_number(part, kAdvice));
+    for (const std::string& part : parse_list(text)) numbers.push_back(parse_number(part, kAdvice));
     if (numbers.size() != 3 && numbers.size() != 6 && numbers.size() != 7) throw UsageError(kAdvice);
     const double scale = numbers.size() == 7 ? numbers[6] : 1;
     numbers.resize(6);
@@ -111,16 +93,16 @@ bool parse_either(std::string_view text, std::string_view first, std::string_vie
     return word == second;
 }
 
-Repair parse_root_motion(std::string_view text) { return parse_choice<Repair>(text, {"auto", "keep", "remove"}); }
-Repair parse_vertex_order(std::string_view text) { return parse_choice<Repair>(text, {"auto", "keep", "find"}); }
-Repair parse_sub_frames(std::string_view text) { return parse_choice<Repair>(text, {"auto", "keep", "drop"}); }
-Unweighted parse_unweighted(std::string_view text) {
-    return parse_choice<Unweighted>(text, {"mesh", "root", "refuse"});
-}
+Repair parse_root_motion(std::string_view text) { return parse_enum<Repair>(text, {"auto", "keep", "remove"}); }
+Repair parse_vertex_order(std::string_view text) { return parse_enum<Repair>(text, {"auto", "keep", "find"}); }
+Repair parse_sub_frames(std::string_view text) { return parse_enum<Repair>(text, {"auto", "keep", "drop"}); }
+Unweighted parse_unweighted(std::string_view text) { return parse_enum<Unweighted>(text, {"mesh", "root", "refuse"}); }
 BrokenFrames parse_broken_frames(std::string_view text) {
-    return parse_choice<BrokenFrames>(text, {"drop", "keep", "refuse"});
+    return parse_enum<BrokenFrames>(text, {"drop", "keep", "refuse"});
 }
-uint32_t parse_influences(std::string_view text) { return parse_up_to(text, 255); }
-uint32_t parse_weight_bits(std::string_view text) { return parse_up_to(text, kMostWeightBits); }
+uint32_t parse_influences(std::string_view text) { return static_cast<uint32_t>(parse_count_up_to(text, 255)); }
+uint32_t parse_weight_bits(std::string_view text) {
+    return static_cast<uint32_t>(parse_count_up_to(text, kMostWeightBits));
+}
 
 }  // namespace supple::cli

@@ -37,6 +37,12 @@ void Json::set(std::string_view key, const Json& value) { (*value_)[std::string(
 
 void Json::push(const Json& value) { value_->push_back(*value.value_); }
 
+Json Json::at(std::string_view key) const {
+    Json member;
+    *member.value_ = value_->at(std::string(key));
+    return member;
+}
+
 std::string Json::text() const { return value_->dump(2, ' ', /*ensure_ascii=*/true, Value::error_handler_t::replace); }
 
 }  // namespace supple::cli

@@ -40,6 +40,7 @@ public:
 
     void set(std::string_view key, const Json& value);
     void push(const Json& value);
+    Json at(std::string_view key) const;
     std::string text() const;
 
 private:

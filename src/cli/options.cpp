@@ -111,6 +111,20 @@ bool Options::was_typed(const std::string& name) const {
     return has(name) && std::ranges::find(options_, name, &Option::long_name)->was_typed;
 }
 
+std::vector<std::string> Options::typed_for(const Options& other, const std::vector<std::string>& but) const {
+    std::vector<std::string> arguments;
+    for (const Option& option : options_) {
+        const std::string name = option.long_name();
+        if (!option.was_typed || !other.has(name) || std::ranges::count(but, name) > 0) continue;
+        if (option.value_count == 0) arguments.push_back(name);
+        for (size_t index = 0; const std::string& value : option.typed_values) {
+            if (index++ % option.value_count == 0) arguments.push_back(name);
+            arguments.push_back(value);
+        }
+    }
+    return arguments;
+}
+
 void Options::mark_supplied(const std::string& name) {
     if (has(name)) std::ranges::find(options_, name, &Option::long_name)->was_supplied = true;
 }

@@ -25,6 +25,7 @@ struct Option {
     std::vector<std::string> excluded;
     bool is_path = false;
     bool was_typed = false, was_supplied = false;
+    std::vector<std::string> typed_values;
 
     std::string long_name() const { return names.substr(names.find(',') + 1); }
     Option& required();
@@ -75,6 +76,8 @@ public:
     // Gives an option the values that a file has for it, unless it was typed. Paths are relative to `folder`.
     // Throws UsageError.
     void supply(const std::string& name, std::vector<std::string> values, const std::filesystem::path& folder);
+    // What was typed for the options that `other` has too, as arguments for another command.
+    std::vector<std::string> typed_for(const Options& other, const std::vector<std::string>& but = {}) const;
     void mark_supplied(const std::string& name);
     // No output may be this file.
     void protect(const std::filesystem::path& input) { inputs_.push_back(input); }

@@ -73,7 +73,8 @@ void Options::parse(std::span<const std::string> arguments) {
         if (option.value_count == 0) {
             option.take({});
         } else {
-            take_values(option, parsed[index]->results());
+            option.typed_values = parsed[index]->results();
+            take_values(option, option.typed_values);
         }
     }
     for (const std::string& extra : parser.remaining()) {

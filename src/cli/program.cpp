@@ -94,6 +94,13 @@ Json dispatch(Arguments arguments, std::span<const CommandEntry> commands, Conso
 
 }  // namespace
 
+ParsedCommand::ParsedCommand(std::span<const std::string> words) {
+    const std::vector<CommandEntry> commands = all_commands();
+    command = std::ranges::find(commands, words[0], &CommandEntry::name)->create();
+    command->declare(options);
+    options.parse(words.subspan(1));
+}
+
 int run_program(std::vector<std::string> arguments, const Streams& streams, std::span<const CommandEntry> commands) {
     Console console(streams, has_flag(arguments, "--json"));
     try {

@@ -4,6 +4,7 @@
 
 #include "cli/dataset_options.h"
 #include "cli/project_file.h"
+#include "formats/shards/record.h"
 #include "scene/names.h"
 
 namespace supple::cli {
@@ -67,14 +68,15 @@ struct DataKeys {
     }
 };
 
-void read_train_table(const ProjectFile& project, Options& command) {
+void read_table(const ProjectFile& project, const Section& table, Options& command) {
     const DataKeys keys;
-    for (const Setting& setting : project.train.settings) {
+    for (const Setting& setting : table.settings) {
         // Set here, these would differ between train and eval.
         const std::string& option = setting.option;
         const bool is_misplaced = (keys.of_rig.has(option) && option != "--model") || keys.of_clip.has(option) ||
                                   option.ends_with("clip") || option.ends_with("base") || option.ends_with("curves") ||
-                                  option == "--project" || option == "--json" || option == "--help";
+                                  option == "--project" || option == "--anim" || option == "--json" ||
+                                  option == "--help";
         supply(project, setting, command, is_misplaced ? "" : option);
     }
 }
@@ -86,7 +88,7 @@ void read_top(const ProjectFile& project, Options& command, const std::string& m
         const bool is_of_rig = keys.of_rig.has(setting.option);
         supply(project, setting, is_of_rig ? keys.of_rig : keys.of_clip, setting.option);
         const std::string option = setting.option == "--model" ? model_option : setting.option;
-        if (!option.empty() && (has_clips || is_of_rig)) supply(project, setting, command, option);
+        if (command.has(option) && (has_clips || is_of_rig)) supply(project, setting, command, option);
     }
 }
 
@@ -96,6 +98,17 @@ void set_files(std::vector<ClipSource>& clips, std::filesystem::path ClipSource:
         throw UsageError(
             fmt::format("give {} once for each clip: {} times, not {}", option, clips.size(), files.size()));
     for (size_t index = 0; index < files.size(); ++index) clips[index].*member = files[index];
+}
+
+// The wind and colliders that `supple simulate` left beside a cache.
+void find_recorded_curves(std::vector<ClipSource>& clips) {
+    for (ClipSource& clip : clips) {
+        const std::filesystem::path table = recorded_curves_file(clip.cache);
+        if (std::error_code ignored; clip.curves.empty() && exists(table, ignored) &&
+                                     (exists(clip.cache, ignored) ? read_simulation_record(clip.cache).has_value()
+                                                                  : !find_shards(clip.cache).empty()))
+            clip.curves = table;
+    }
 }
 
 }  // namespace
@@ -112,25 +125,51 @@ void Project::declare_clips(Options& options, Clips role) {
     const auto adding_to = [&options](Paths& files) {
         return [&options, &files](const std::string& text) { files.push_back(options.take_input(text)); };
     };
-    options.each("--base", "CACHE", adding_to(given_bases_),
-                 "For each clip in turn, a cache that stands in for skinning");
+    const bool simulates = role == Clips::kSimulation;
+    if (!simulates) {
+        options.each("--base", "CACHE", adding_to(given_bases_),
+                     "For each clip in turn, a cache that stands in for skinning");
+    }
     options.each("--curves", "CSV", adding_to(given_curves_), "For each clip in turn, a table of further inputs");
-    if (role == Clips::kTraining) {
+    if (role != Clips::kEvaluation) {
         options.input_pairs("--eval-clip", "ANIM CACHE", given_eval_clips_, "A clip to score on, and not to train on");
-        options.each("--eval-base", "CACHE", adding_to(given_eval_bases_), "Likewise for each of those");
+        if (!simulates)
+            options.each("--eval-base", "CACHE", adding_to(given_eval_bases_), "Likewise for each of those");
         options.each("--eval-curves", "CSV", adding_to(given_eval_curves_), "And their tables");
     }
-    declare_clip_options(options, clip_options_);
+    (simulates ? declare_animation_options : declare_clip_options)(options, clip_options_);
+}
+
+void Project::declare_one_clip(Options& options) {
+    options.input("--anim", "ANIM", one_clip_.first, "The animation, in place of --clip")
+        .excludes("--clip")
+        .excludes("--eval-clip");
+    options.output("-o,--output", "CACHE", one_clip_.second, "Its .abc or .pc2 file; # stands for the shard's number");
 }
 
 void Project::complete(Options& options, const std::string& model_option) {
     if (!file_.empty()) {
         const ProjectFile project = read_project_file(file_);
         read_top(project, options, model_option, role_.has_value());
-        if (uses_train_table_) read_train_table(project, options);
+        if (uses_train_table_) read_table(project, project.train, options);
+        if (role_ == Clips::kSimulation) read_table(project, project.simulate, options);
         clips_ = read_clips(project, project.clips, clip_options_, options);
         eval_clips_ = read_clips(project, project.eval_clips, clip_options_, options);
     }
+    if (one_clip_.first.empty() != one_clip_.second.empty()) throw UsageError("give --anim and -o together");
+    if (is_one_clip()) {
+        given_clips_ = {one_clip_};
+        eval_clips_.clear();
+    }
+    take_given_clips();
+    if (role_ != Clips::kSimulation) {
+        find_recorded_curves(clips_);
+        find_recorded_curves(eval_clips_);
+    }
+    if (!clips_.empty() || (role_ == Clips::kEvaluation && !eval_clips_.empty())) options.mark_supplied("--clip");
+}
+
+void Project::take_given_clips() {
     const auto replace = [&](std::vector<ClipSource>& clips, const Pairs& given) {
         if (!given.empty()) clips.clear();
         for (const auto& [animation, cache] : given) clips.push_back({animation, cache, clip_options_});
@@ -145,7 +184,6 @@ void Project::complete(Options& options, const std::string& model_option) {
     set_files(eval_clips_, &ClipSource::curves, given_eval_curves_, "--eval-curves");
     if (!evaluates && !clips_.empty() && !eval_clips_.empty() && clips_[0].base.empty() != eval_clips_[0].base.empty())
         throw UsageError("give base caches for both the clips and the evaluation clips, or for neither");
-    if (!clips_.empty() || (evaluates && !eval_clips_.empty())) options.mark_supplied("--clip");
 }
 
 DatasetSource Project::training() const { return {rigs_, clips_, rig_options_}; }

@@ -11,12 +11,17 @@ public:
     // --project, and the options of the rig. `model_option` is the one that the file's `model` stands for, if any.
     void declare_rig(Options& options, const std::string& model_option);
 
-    enum class Clips : uint8_t { kTraining, kEvaluation };
-    // --clip and the options of clips; for training, --eval-clip too.
+    enum class Clips : uint8_t { kTraining, kEvaluation, kSimulation };
+    // --clip and the options of clips; unless for evaluation, --eval-clip too. For simulation, the file's [simulate]
+    // table sets the command's other options.
     void declare_clips(Options& options, Clips role);
+    // --anim and -o, in place of all other clips.
+    void declare_one_clip(Options& options);
     // The file's [train] table then sets the command's other options.
     void use_train_table() { uses_train_table_ = true; }
 
+    const std::filesystem::path& file() const { return file_; }
+    bool is_one_clip() const { return !one_clip_.first.empty(); }
     const Paths& rigs() const { return rigs_; }
     const RigOptions& rig_options() const { return rig_options_; }
     DatasetSource training() const;
@@ -27,6 +32,7 @@ private:
     using Pairs = std::vector<std::pair<std::filesystem::path, std::filesystem::path>>;
 
     void complete(Options& options, const std::string& model_option);
+    void take_given_clips();
 
     std::filesystem::path file_;
     Paths rigs_;
@@ -34,6 +40,7 @@ private:
     ClipOptions clip_options_;
     std::optional<Clips> role_;
     bool uses_train_table_ = false;
+    Pairs::value_type one_clip_;
     Pairs given_clips_, given_eval_clips_;
     Paths given_bases_, given_eval_bases_, given_curves_, given_eval_curves_;
     std::vector<ClipSource> clips_, eval_clips_;

@@ -100,11 +100,11 @@ ProjectFile read_project_file(const std::filesystem::path& path) {
         const std::string option = option_of(key.str());
         if (option == "--clip" || option == "--eval-clip") {
             read_clips(project, key.str(), node, option == "--clip" ? project.clips : project.eval_clips);
-        } else if (option == "--train" && node.is_table()) {
-            project.train = read_section(project, *node.as_table());
+        } else if ((option == "--train" || option == "--simulate") && node.is_table()) {
+            (option == "--train" ? project.train : project.simulate) = read_section(project, *node.as_table());
         } else if (node.is_table() || node.is_array_of_tables()) {
             throw project.error(node.source().begin.line, "there is no table " + quote(key.str()),
-                                "The tables are [train], [[clip]] and [[eval_clip]].");
+                                "The tables are [train], [simulate], [[clip]] and [[eval_clip]].");
         } else {
             add_setting(project, key.str(), node, project.top);
         }

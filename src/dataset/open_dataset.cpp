@@ -14,7 +14,7 @@
 #include "dataset/pairing.h"
 #include "dataset/training_frames.h"
 #include "dataset/weld.h"
-#include "formats/cache_file.h"
+#include "formats/shards/joined.h"
 
 namespace supple {
 namespace {
@@ -57,6 +57,18 @@ void refuse_other_bones(const ClipOptions& options, Findings& findings) {
     }
 }
 
+// One of our own simulations says which frames it has.
+ClipOptions with_recorded_timing(const ClipSource& source, const Motion& motion) {
+    ClipOptions options = source.options;
+    const std::optional<SimulationRecord> record = simulation_of(source.cache);
+    if (!record || record->animation_frames != motion.frame_count() || record->frames.count() == motion.frame_count() ||
+        options.cache.frame_offset || options.cache.samples_per_second > 0)
+        return options;
+    options.cache.frame_offset = 0 - static_cast<double>(record->frames.first);
+    options.cache.samples_per_second = motion.frames_per_second();
+    return options;
+}
+
 std::pair<Clip, Scan> open_clip(const Character& character, const ClipSource& source, Findings& findings,
                                 Progress& progress) {
     const ClipOptions& options = source.options;
@@ -70,7 +82,7 @@ std::pair<Clip, Scan> open_clip(const Character& character, const ClipSource& so
               .cache = open_cache(source.cache, {options.object, options.frames_per_second})};
     within(options.frames, motion.frame_count(), names.animation);
 
-    const Pair pair{character.rig, motion.timeline(), *clip.cache, names, options};
+    const Pair pair{character.rig, motion.timeline(), *clip.cache, names, with_recorded_timing(source, motion)};
     Pairing pairing = find_pairing(pair, findings);
     if (has_error(findings)) return {};
     clip.mapping = {std::move(pairing.runs), pairing.standing.alignment};

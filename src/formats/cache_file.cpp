@@ -10,11 +10,13 @@
 #include "formats/mdd/mdd.h"
 #include "formats/obj/obj.h"
 #include "formats/pc2/pc2.h"
+#include "formats/shards/joined.h"
 #include "formats/usd/usd.h"
 
 namespace supple {
 
 std::unique_ptr<Cache> open_cache(const std::filesystem::path& path, const CacheOptions& options) {
+    if (auto shards = shards_for(path); !shards.empty()) return join_shards(path, std::move(shards), options);
     const FileKind kind = identify_file(path);
     if (kind == FileKind::kAlembic) return open_alembic(path, options);
     if (kind == FileKind::kPc2) return open_pc2(path, options);

@@ -8,6 +8,7 @@
 #include "dataset/like.h"
 #include "dataset/wording.h"
 #include "formats/cache_file.h"
+#include "formats/mesh_tracks.h"
 #include "formats/scene_file.h"
 #include "measure/trained_rig.h"
 #include "scene/skinning.h"
@@ -17,18 +18,6 @@ namespace {
 
 constexpr size_t kMostTakesToTry = 16;
 constexpr double kMostRememberedFrames = 10'000;
-
-// A transform and its shape, as Maya names them.
-std::vector<Track> tracks_of(const Rig& rig) {
-    std::vector<Track> tracks;
-    for (const Mesh& mesh : rig.meshes) {
-        std::string name = mesh.name.empty() ? "mesh" : mesh.name;
-        std::ranges::replace(name, '/', '_');
-        if (mesh.vertex_count > 0)
-            tracks.push_back({fmt::format("/{0}/{0}Shape", name), mesh.vertex_count, mesh.faces});
-    }
-    return tracks;
-}
 
 // The cache may show another take than the one to bake, of the animation's file or of the rig's.
 std::optional<CacheMapping> map_by_another_take(const Character& character, const Cache& cache,
@@ -113,7 +102,7 @@ Bake::Bake(const BakeRequest& request)
     }
     choose_frames(request);
     if (request.like.empty()) {
-        layout_.tracks = tracks_of(character_.rig);
+        layout_.tracks = tracks_of(character_.rig.meshes);
     } else {
         lay_out_like(request);
     }

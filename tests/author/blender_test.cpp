@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <glm/gtc/quaternion.hpp>
 
-#include "author/bear.h"
+#include "author/demo/bear.h"
 #include "author/posing/pose_files.h"
 #include "base/error.h"
 #include "formats/cache_file.h"
@@ -85,15 +85,17 @@ private:
 
 TEST_F(Blender, DeformsTheBearAndABlendShapeAsWeDo) {
     Bear bear = make_bear(32);
-    Scene& scene = bear.scene;
-    scene.takes = {random_poses(bear.limits, 20, scene.frames_per_second, 3)};
-    scene.curves = {{"biceps", "bear"}};
-    scene.rig.curves = {{"biceps"}};
-    scene.rig.blend_shapes = {{0, {bear.muscles[0].bulge}}};
-    std::vector<Channel>& channels = scene.takes[0].layers[0].channels;
-    Keys swell = channels[0].components[0];
-    for (float& value : swell.values) value = std::abs(value) / 10;
-    channels.push_back({Property::kCurve, 0, {swell}});
+    bear.scene.curves = {{"belly", "bear"}};
+    bear.scene.rig.curves = {{"belly"}};
+    bear.scene.rig.blend_shapes = {{0, {{1, {100, 200}, {{0, 0, 5}, {3, 0, 0}}}}}};
+    bear.ranges.limits.push_back({"belly", "", 0, 1});
+    Posable posable(std::make_shared<const Scene>(bear.scene));
+    Findings findings;
+    const PoseSpace space = apply_config(bear.ranges, {}, posable, findings);
+    const testing::TemporaryFolder folder;
+    write_poses(folder / "poses.fbx", posable, {sample_poses(space, posable.neutral(), {.count = 20}, {}).poses}, {},
+                findings);
+    const Scene scene = read_scene(folder / "poses.fbx");
     expect_same_vertices(scene);
 }
 

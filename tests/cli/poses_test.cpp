@@ -3,7 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <nlohmann/json.hpp>
 
-#include "author/bear.h"
+#include "author/demo/bear.h"
 #include "author/posing/limb_collision.h"
 #include "author/posing/posable.h"
 #include "base/error.h"

@@ -1,12 +1,10 @@
-#include "author/demo.h"
-
 #include <fmt/core.h>
 
-#include "cli/command.h"
-#include "cli/measure_report.h"
-#include "cli/training.h"
-#include "dataset/open_dataset.h"
-#include "measure/model_errors.h"
+#include "author/demo/bear.h"
+#include "base/shell.h"
+#include "cli/program.h"
+#include "dataset/played_frames.h"
+#include "formats/fbx/writer.h"
 #include "measure/timing.h"
 
 namespace supple::cli {
@@ -20,28 +18,36 @@ public:
     }
 
     Json run(Console& console) override {
-        const DemoFiles files =
-            write_demo(folder_, small_ ? DemoOptions{.resolution = 24, .train_frames = 400} : DemoOptions{}, console);
+        const Bear bear = make_bear(small_ ? 24 : 58);
+        write_fbx(folder_ / "rig.fbx", bear.scene);
+        write_pose_config(folder_ / "ranges.json", bear.ranges);
         console.print(
-            fmt::format("Wrote a bear to {}: a rig with linear skinning, and caches of a costlier deformation\n"
-                        "with dual quaternions, smoothing and bulging muscles.\n",
-                        to_text(folder_)));
-        const std::filesystem::path model = folder_ / "bear.supple";
-        const Json trained = train_and_report(
-            open_dataset({{files.rig}, {{files.train_animation, files.train_cache}}}, console), {}, model, console);
+            fmt::format("Wrote a bear with linear skinning to {}, and the ranges of its joints.", in("rig.fbx")));
+        const auto step = [&](Words words) {
+            words.insert(words.begin() + 1, {"--rig", in("rig.fbx")});
+            console.print("\n$ supple " + shell_line(words));
+            return ParsedCommand(words).command->run(console);
+        };
+        const std::string model = in("bear.supple");
+        step({"poses", "--config", in("ranges.json"), "--count", small_ ? "400" : "2000", "-o", in("train.fbx")});
+        step({"poses", "--config", in("ranges.json"), "--motion", "--count", "150", "-o", in("test.fbx")});
+        step({"simulate", "--clip", in("train.fbx"), in("train.abc"), "--clip", in("test.fbx"), in("test.abc"),
+              "--cell-size", small_ ? "5cm" : "3cm"});
+        step({"check", "--clip", in("train.fbx"), in("train.abc")});
+        const Json trained = step({"train", "--clip", in("train.fbx"), in("train.abc"), "-o", model});
+        const Json scored = step({"eval", model, "--clip", in("test.fbx"), in("test.abc")});
 
-        const Dataset test = open_dataset({{files.rig}, {{files.test_animation, files.test_cache}}}, console);
-        const Player player(model, test.rig());
-        const SkinningAndModel errors = measure_model(test, player, console);
-        const Timing timing = time_model(player, test.poses());
-        console.print(fmt::format("\nOn a take of {} frames that it has not seen:", test.frame_count()));
-        console.print(error_table(errors.skinning, errors.model));
-        console.print(fmt::format("It takes {} and {:.1f} µs a frame on one thread ({}); skinning takes {:.1f} µs.",
-                                  format_bytes(player.byte_count()), timing.deform_us, supple_instruction_set(),
+        const Character character = read_character({folder_ / "rig.fbx"});
+        const Player player(folder_ / "bear.supple", character.rig);
+        Findings said;
+        const Timing timing =
+            time_model(player, play_all(character, std::array{folder_ / "test.fbx"}, SIZE_MAX, said).poses);
+        console.print(fmt::format("\n{} takes {} and {:.1f} µs a frame on one thread ({}); skinning takes {:.1f} µs.",
+                                  model, format_bytes(player.byte_count()), timing.deform_us, supple_instruction_set(),
                                   timing.skin_us));
-        return Json::object({{"output", to_text(model)},
-                             {"model", to_json(errors.model)},
-                             {"skinning", to_json(errors.skinning)},
+        return Json::object({{"output", model},
+                             {"model", scored.at("model")},
+                             {"skinning", scored.at("skinning")},
                              {"bytes", player.byte_count()},
                              {"deform_us", timing.deform_us},
                              {"skin_us", timing.skin_us},
@@ -49,6 +55,8 @@ public:
     }
 
 private:
+    std::string in(const char* name) const { return to_text(folder_ / name); }
+
     std::filesystem::path folder_;
     bool small_ = false;
 };
@@ -57,7 +65,7 @@ private:
 
 CommandEntry demo_command() {
     return {"demo",
-            "Generate a character, train a model of it, and score and time that",
+            "Generate a character, and take it through poses, simulate, check, train and eval",
             {"supple demo -o demo"},
             create<Demo>};
 }

@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/inspect/describe.h"
-#include "formats/cache_file.h"
 #include "formats/file_kind.h"
+#include "formats/shards/joined.h"
 
 namespace supple::cli {
 namespace {
@@ -18,9 +18,12 @@ public:
     }
 
     Json run(Console& console) override {
-        Json result = describe_file(console);
+        const std::vector<ShardFile> shards = shards_for(path_);
+        Json result = shards.empty() ? describe_file(console) : describe_cache(path_, frames_per_second_, console);
+        uint64_t bytes = shards.empty() ? InputFile(path_).size() : 0;
+        for (const ShardFile& shard : shards) bytes += InputFile(shard.path).size();
         result.set("file", to_text(path_));
-        result.set("bytes", InputFile(path_).size());
+        result.set("bytes", bytes);
         return result;
     }
 

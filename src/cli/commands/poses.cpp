@@ -10,9 +10,8 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/dataset_options.h"
-#include "dataset/character.h"
+#include "dataset/played_frames.h"
 #include "dataset/training_frames.h"
-#include "formats/scene_file.h"
 
 namespace supple::cli {
 namespace {
@@ -124,20 +123,11 @@ private:
         if (!table_.empty()) static_cast<void>(OutputFile(table_));
     }
 
-    static void add_frames(const Motion& motion, const Posable& posable, std::vector<Values>& frames,
-                           Findings& findings) {
-        findings.insert(findings.end(), motion.findings().begin(), motion.findings().end());
-        for (size_t frame = 0; frame < motion.frame_count(); ++frame)
-            frames.push_back(posable.values(motion.pose_of(frame)));
-    }
-
     std::vector<Values> seen_poses(const Character& character, const Posable& posable, Findings& findings) const {
         std::vector<Values> seen;
-        for (const std::filesystem::path& file : animations_) {
-            std::vector<Take> takes = read_scene(file).takes;
-            takes.resize(std::max<size_t>(takes.size(), 1));
-            for (const Take& take : takes) add_frames(Motion(character, file, take.name), posable, seen, findings);
-        }
+        if (animations_.empty()) return seen;
+        for (const Pose& pose : play_all(character, animations_, SIZE_MAX, findings).poses)
+            seen.push_back(posable.values(pose));
         return seen;
     }
 
@@ -147,7 +137,9 @@ private:
         if (earlier_.empty()) return sequence;
         const Motion motion(character, earlier_, "", frames_per_second_);
         clock = {motion.frames_per_second(), std::llround(motion.seconds_of(0) * motion.frames_per_second())};
-        add_frames(motion, posable, sequence.frames, findings);
+        findings.insert(findings.end(), motion.findings().begin(), motion.findings().end());
+        for (size_t frame = 0; frame < motion.frame_count(); ++frame)
+            sequence.frames.push_back(posable.values(motion.pose_of(frame)));
         std::vector<Moment> moments;
         for (size_t frame = 0; frame < sequence.frames.size(); ++frame)
             moments.push_back({static_cast<double>(frame), frame});

@@ -115,7 +115,7 @@ Json describe_cache(const std::filesystem::path& path, double frames_per_second,
     const std::unique_ptr<Cache> cache = open_cache(path, {.frames_per_second = frames_per_second});
     std::vector<Point> points(cache->layout().vertex_count());
     cache->read(0, points);
-    const std::string_view format = format_name(identify_file(path));
+    const std::string_view format = exists(path) ? format_name(identify_file(path)) : "shards";
     console.print(fmt::format("{}: {}", to_text(path), format));
     Json result = Json::object({{"kind", "cache"}, {"format", lower_case(format)}, {"vertices", points.size()}});
     describe_frames(cache->layout(), result, console);

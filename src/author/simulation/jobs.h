@@ -1,0 +1,37 @@
+#pragma once
+
+#include "author/simulation/simulation.h"
+#include "base/progress.h"
+
+namespace supple {
+
+// One cache to write: a clip, or a shard's part of it.
+struct SimulationJob {
+    const SimulatedClip* clip = nullptr;
+    std::span<const FrameRange> runs;
+    std::filesystem::path output;
+
+    FrameRange frames() const { return {runs.front().first, runs.back().last}; }
+    SimulationRecord record() const;
+    CacheLayout layout() const;
+    // Whether the output or the whole cache is there, from the same inputs and settings. Throws Error if it is not, and
+    // another cache would be read in place of the shards.
+    bool is_done() const;
+};
+
+// A shard's are written to numbered files beside the clips' caches. The simulation must outlive them.
+std::vector<SimulationJob> jobs_of(const Simulation& simulation, std::optional<Shard> shard);
+
+struct Estimate {
+    double cpu_seconds = 0, seconds = 0;
+    uint64_t bytes = 0;  // of the caches. The work in progress takes as much again as the largest.
+};
+
+// By timing a few frames. Throws Error if the disk has no room.
+Estimate estimate(const Simulation& simulation, std::span<const SimulationJob> jobs);
+
+// Saves its work in OUTPUT.partial as it goes, and goes on from there unless `is_fresh`. Returns the frames that it
+// found done. Throws Error.
+size_t run_job(const Simulation& simulation, const SimulationJob& job, bool is_fresh, Progress& progress);
+
+}  // namespace supple

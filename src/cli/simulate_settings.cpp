@@ -1,0 +1,213 @@
+#include "cli/simulate_settings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "dataset/attributes.h"
+#include "formats/cache_file.h"
+
+namespace supple::cli {
+namespace {
+
+using enum SolverKind;
+
+const std::vector<std::string> kSolverNames = {"smooth", "flesh", "cloth"};
+
+auto between(double least, double most) {
+    return [=](std::string_view text) {
+        const std::string advice = fmt::format("Give a number from {:g} to {:g}, without its unit.", least, most);
+        const double number = parse_number(text, advice.c_str());
+        if (number < least || number > most) throw UsageError(advice);
+        return number;
+    };
+}
+
+double parse_length_or_none(const std::string& text) {
+    return text == "0" || text == "0mm" || lower_case(text) == "none" ? 0 : parse_length_mm(text);
+}
+
+Point parse_point(std::span<const std::string> numbers, double most, const char* advice) {
+    const glm::dvec3 point(parse_number(numbers[0], advice), parse_number(numbers[1], advice),
+                           parse_number(numbers[2], advice));
+    if (!(glm::length(point) <= most)) throw UsageError(advice);
+    return point;
+}
+
+Point parse_wind(std::string_view text) {
+    constexpr const char* kAdvice = "Give metres a second along the rig's axes, up to 200, such as 5,0,0.";
+    const std::vector<std::string> numbers = parse_list(text);
+    if (numbers.size() != 3) throw UsageError(kAdvice);
+    return parse_point(numbers, 200, kAdvice);
+}
+
+Prop parse_prop(const std::string& text, size_t ends) {
+    constexpr double kFurthest = 1e9;
+    const char* advice =
+        ends == 1 ? "Give NAME=X,Y,Z,RADIUS in the rig's units, then optionally a bone, such as ball=0,50,0,20."
+                  : "Give NAME=X,Y,Z,X,Y,Z,RADIUS in the rig's units, then optionally a bone.";
+    const auto [name, list] = split_at_equals(text);
+    if (name.empty() || list.empty()) throw UsageError(advice);
+    if (name.find_first_of(":|") != std::string::npos || name == "wind")
+        throw UsageError("Give it another name, without : or |.");
+    const std::vector<std::string> values = parse_list(list);
+    if (values.size() != 3 * ends + 1 && values.size() != 3 * ends + 2) throw UsageError(advice);
+    const double radius = parse_number(values[3 * ends], advice);
+    if (radius <= 0 || radius > kFurthest) throw UsageError(advice);
+    Prop prop = {name, {}, static_cast<float>(radius), values.size() == 3 * ends + 2 ? values.back() : ""};
+    for (size_t end = 0; end < ends; ++end)
+        prop.ends.push_back(parse_point(std::span(values).subspan(3 * end), kFurthest, advice));
+    return prop;
+}
+
+// Those that are there without a record came from another solver, and may have taken days.
+std::vector<ClipSource> clips_to_simulate(const Project& project, Console& console) {
+    std::vector<ClipSource> clips;
+    for (const DatasetSource& source : {project.training(), project.evaluation()}) {
+        for (const ClipSource& clip : source.clips) {
+            if (std::error_code ignored;
+                !project.is_one_clip() && exists(clip.cache, ignored) && !read_simulation_record(clip.cache)) {
+                console.warn(
+                    "cache_kept",
+                    fmt::format(
+                        "{} was not written by `supple simulate`, and is kept\n  Remove it to have it simulated.",
+                        to_text(clip.cache)));
+                continue;
+            }
+            if (output_format(clip.cache) == CacheFormat::kObj)
+                throw UsageError(fmt::format("{} must end in .abc or .pc2", to_text(clip.cache)));
+            const auto same =
+                std::ranges::find(clips, absolute(clip.cache).lexically_normal(),
+                                  [](const ClipSource& other) { return absolute(other.cache).lexically_normal(); });
+            if (same == clips.end()) {
+                clips.push_back(clip);
+            } else if (same->animation == clip.animation && same->options.take == clip.options.take) {
+                // As when a project trains on some frames of a clip and is scored on others.
+                FrameRange& frames = same->options.frames;
+                frames = {std::min(frames.first, clip.options.frames.first),
+                          std::max(frames.last, clip.options.frames.last)};
+            } else {
+                throw UsageError(fmt::format("two animations would be simulated into {}", to_text(clip.cache)));
+            }
+        }
+    }
+    return clips;
+}
+
+}  // namespace
+
+Option& SimulateSettings::only_for(std::vector<SolverKind> kinds, Option& option) {
+    if (kinds.size() == 1) option.help = kSolverNames[static_cast<size_t>(kinds[0])] + ": " + option.help;
+    option.take = [this, take = option.take, name = option.long_name(),
+                   kinds = std::move(kinds)](std::span<const std::string> values) {
+        take(values);
+        used_.emplace_back(name, kinds);
+    };
+    return option;
+}
+
+void SimulateSettings::declare(Options& options) {
+    const auto parse_solver = [](const std::string& text) {
+        return static_cast<SolverKind>(parse_choice(text, kSolverNames));
+    };
+    options.value("--solver", "NAME", choice_.kind, parse_solver, "smooth, flesh (default) or cloth");
+    only_for({kFlesh, kCloth}, options.value("--reset-every", "FRAMES", choice_.reset_every, parse_whole_number,
+                                             "With inertia: start from rest so often; 0 is never (default: at cuts)"));
+    only_for({kSmooth, kFlesh}, options.value("--smoothing", "LENGTH", smoothing_mm_, parse_length_or_none,
+                                              "How far delta mush spreads, such as 2cm; or 0"));
+    declare_flesh(options);
+    declare_cloth(options);
+    declare_stage(options);
+}
+
+void SimulateSettings::declare_flesh(Options& options) {
+    FleshSettings& flesh = choice_.flesh;
+    const auto add = [&](const char* name, const char* value_name, auto& target, auto parse, const char* help) {
+        only_for({kFlesh}, options.value(name, value_name, target, parse, help));
+    };
+    add("--cell-size", "LENGTH", cell_mm_, parse_length_mm, "of the tissue's cubes (default: 1,200 cover the skin)");
+    add("--muscles", "SHARE", flesh.swelling, share_up_to(1), "how much they swell at a right angle (default: 40%)");
+    only_for({kFlesh}, options.flag("--dynamic", flesh.is_dynamic, "give it inertia, so that it jiggles"));
+    add("--jiggle-frequency", "HZ", flesh.frequency, between(0.5, 20), "roughly (default: 4)");
+    add("--jiggle-damping", "SHARE", flesh.damping, share_up_to(2), "of critical (default: 15%)");
+}
+
+void SimulateSettings::declare_cloth(Options& options) {
+    ClothSettings& cloth = choice_.cloth;
+    const auto add = [&](const char* name, const char* value_name, auto& target, auto parse, const char* help) {
+        only_for({kCloth}, options.value(name, value_name, target, parse, help));
+    };
+    const auto parse_mask = [&options](const std::string& text) { return MaskChoice(text, options); };
+    const auto parse_pins = [this, parse_mask](const std::string& text) {
+        has_no_pins_ = lower_case(text) == "none";
+        return has_no_pins_ ? MaskChoice() : parse_mask(text);
+    };
+    const auto add_body = [this, &options](const std::string& text) { bodies_.push_back(options.take_input(text)); };
+    add("--cloth", "MASK", cloth_, parse_mask, "what is cloth, such as meshes:skirt (default: all of --rig)");
+    add("--pins", "MASK", pins_, parse_pins, "what follows the skinning, or none (default: the top of loose pieces)");
+    only_for({kCloth}, options.each("--body", "RIG", add_body, "a rig that collides, and is not written"));
+    add("--collide", "MASK", obstacle_, parse_mask, "what it collides with (default: all that is not cloth)");
+    add("--thickness", "LENGTH", thickness_mm_, parse_length_mm, "the gap that it keeps (default: 8mm)");
+    add("--density", "KG/M2", cloth.density, between(0.001, 100), "(default: 0.2)");
+    add("--stretch", "N/M", cloth.stretch, between(0.1, 1e7), "its stiffness in tension (default: 2000)");
+    add("--bending", "UN*M", cloth.bending, between(0, 1e7), "its stiffness in bending, in µN m (default: 50)");
+    add("--damping", "RATE", cloth.damping, between(0, 1000), "of its flutter, a second (default: 10)");
+    add("--drag", "NUMBER", cloth.drag, between(0, 10), "the coefficient of air across it (default: 1)");
+    add("--friction", "NUMBER", cloth.friction, between(0, 10), "(default: 0.3)");
+    add("--gravity", "M/S2", cloth.gravity, between(-100, 100), "(default: 9.81)");
+    add("--settle", "SECONDS", cloth.settle, between(0, 60), "before each run, from the bind pose (default: 1.5)");
+    add("--steps", "N", cloth.steps_a_second, between(120, 1e5), "a second (default: 600 to 6000, by the mesh)");
+}
+
+void SimulateSettings::declare_stage(Options& options) {
+    Stage& stage = choice_.stage;
+    const auto adding = [&stage](size_t ends) {
+        return [&stage, ends](const std::string& text) {
+            Prop prop = parse_prop(text, ends);
+            if (std::ranges::count(stage.props, prop.name, &Prop::name) > 0)
+                throw UsageError("Give each a name of its own.");
+            stage.props.push_back(std::move(prop));
+        };
+    };
+    only_for({kCloth},
+             options.value("--wind", "X,Y,Z", stage.wind, parse_wind, "m/s; the curves wind.x, .y and .z override it"));
+    only_for({kCloth},
+             options.value("--gusts", "M/S", stage.gusts, between(0, 100), "smooth random wind on top of that"));
+    only_for({kCloth}, options.value("--gust-seed", "N", stage.gust_seed, parse_whole_number, "for other gusts"));
+    only_for({kCloth}, options.each("--sphere", "NAME=X,Y,Z,R[,BONE]", adding(1),
+                                    "a collider; the curves NAME.x, .y and .z move it"));
+    only_for({kCloth},
+             options.each("--capsule", "NAME=X,Y,Z,X,Y,Z,R[,BONE]", adding(2), "likewise, with NAME.x2, .y2 and .z2"));
+}
+
+void SimulateSettings::check_usage() const {
+    for (const auto& [name, kinds] : used_) {
+        if (std::ranges::count(kinds, choice_.kind) == 0)
+            throw UsageError(
+                fmt::format("{} needs --solver {}", name, kSolverNames[static_cast<size_t>(kinds.back())]));
+        const bool is_of_inertia = name.starts_with("--jiggle") || name == "--reset-every";
+        if (is_of_inertia && choice_.kind == kFlesh && !choice_.flesh.is_dynamic)
+            throw UsageError(name + " needs --dynamic");
+    }
+}
+
+Simulation SimulateSettings::prepare(const Project& project, Console& console) const {
+    check_usage();
+    DatasetSource source = {project.rigs(), clips_to_simulate(project, console), project.rig_options()};
+    source.rigs.insert(source.rigs.end(), bodies_.begin(), bodies_.end());
+    Character character = read_character(source);
+    const Rig& rig = character.rig;
+    const double units_a_mm = 1e-3 / rig.space.metres_per_unit;
+
+    SolverChoice choice = choice_;
+    if (smoothing_mm_) choice.smoothing = *smoothing_mm_ * units_a_mm;
+    if (cell_mm_) choice.flesh.cell_size = *cell_mm_ * units_a_mm;
+    if (thickness_mm_) choice.cloth.thickness = *thickness_mm_ / 1000;
+    choice.cloth.cloth = cloth_.weights(rig);
+    choice.cloth.pins = has_no_pins_ ? std::vector<float>(rig.rest.size()) : pins_.weights(rig);
+    choice.cloth.obstacle = obstacle_.weights(rig);
+    return {std::move(character), project.rigs().size(), std::move(choice), source.clips};
+}
+
+}  // namespace supple::cli
