@@ -14,6 +14,8 @@ namespace {
 constexpr size_t kMostVertices = 220;
 constexpr float kMostImportance = 170;
 constexpr size_t kLeastVertices = 24;
+// However few its vertices, a character has limbs that move apart.
+constexpr size_t kLeastPatches = 12;
 constexpr Index kWeightDimensions = 13;
 // Of skin weights against position.
 constexpr float kWeightEmphasis = 1.5F;
@@ -59,10 +61,11 @@ size_t bisect(const Table& all_features, std::vector<uint32_t>& vertices) {
     return std::clamp<size_t>((along.array() <= cut).count(), least, vertices.size() - least);
 }
 
-bool is_small_enough(const std::vector<uint32_t>& vertices, const Surface& surface) {
+bool is_small_enough(const std::vector<uint32_t>& vertices, const Surface& surface, size_t of_all) {
     float importance = 0;
     for (const uint32_t vertex : vertices) importance += surface.importance[vertex];
-    return vertices.size() < 2 * kLeastVertices || (vertices.size() <= kMostVertices && importance <= kMostImportance);
+    return vertices.size() < 2 * kLeastVertices ||
+           (vertices.size() <= std::min(kMostVertices, of_all / kLeastPatches) && importance <= kMostImportance);
 }
 
 // A ragged border is a long one, and borders cost bytes to hide.
@@ -137,7 +140,7 @@ Patches split_into_patches(const Rig& rig, const Surface& surface) {
     while (!pending.empty()) {
         std::vector<uint32_t> vertices = std::move(pending.back());
         pending.pop_back();
-        if (is_small_enough(vertices, surface)) {
+        if (is_small_enough(vertices, surface, welded.size())) {
             for (const uint32_t vertex : vertices) patch_of[vertex] = patch_count;
             ++patch_count;
         } else {

@@ -16,7 +16,7 @@ namespace {
 constexpr float kUsualSurfaceCells = 1200;
 // Against the tissue's shear modulus: the bone's hold, the fascia's, which keeps loose parts in place and a bend's
 // effect near its joint, and the resistance to a change of volume.
-constexpr float kBone = 4, kFascia = 0.04F, kFirmness = 30;
+constexpr float kBone = 10, kFascia = 0.12F, kFirmness = 40;
 // Cells that skinning has turned inside out unfold in a softer tissue first.
 constexpr float kFirstFirmness = 2;
 constexpr float kBoneRadius = 0.25F;  // of its limb's
