@@ -2,7 +2,6 @@
 
 #include <Eigen/Core>
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "author/posing/draws.h"
@@ -142,22 +141,6 @@ Suggestion choose_poses(const Controls& controls, std::span<const Stake> stakes,
         progress.advance(1);
     }
     return suggestion;
-}
-
-Values assemble(const Posable& posable, std::span<const Pose> game, const Donors& donors) {
-    std::map<size_t, Values> of_frame;
-    Values values = posable.neutral();
-    for (size_t index = 0; index < posable.joints().size(); ++index) {
-        const Joint& joint = posable.joints()[index];
-        if (joint.carries_all) continue;
-        const auto [entry, is_new] = of_frame.try_emplace(donors[joint.bone]);
-        if (is_new) entry->second = posable.values(game[entry->first]);
-        std::copy_n(&entry->second[index * kJointAttributes.size()], kJointAttributes.size(),
-                    &values[index * kJointAttributes.size()]);
-    }
-    for (size_t curve = 0; curve < game[0].curves.size(); ++curve)
-        values[posable.first_curve() + curve] = game[donors[game[0].skinning.size() + curve]].curves[curve];
-    return values;
 }
 
 }  // namespace supple

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "author/posing/posable.h"
 #include "author/suggest/stakes.h"
 #include "base/progress.h"
 
@@ -19,8 +18,5 @@ struct Suggestion {
 Suggestion choose_poses(const diagnosis::Controls& controls, std::span<const Stake> stakes,
                         const diagnosis::Readings& poses, const diagnosis::Readings& game, size_t count, uint64_t seed,
                         Progress& progress);
-
-// The pose itself, with the character where it stands at rest. The posable has a control for each further curve.
-Values assemble(const Posable& posable, std::span<const Pose> game, const Donors& donors);
 
 }  // namespace supple

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "measure/diagnosis/coverage.h"
+#include "scene/anchor.h"
 
 namespace supple {
 namespace {
@@ -23,6 +24,13 @@ double share_of(const std::vector<bool>& frames) {
 }
 
 }  // namespace
+
+Readings read_poses(const Controls& controls, std::span<const Pose> poses) {
+    Readings readings = controls.read(poses);
+    for (auto bone = static_cast<int>(anchor_bone(controls.rig())); bone >= 0; bone = controls.rig().bones[bone].parent)
+        std::ranges::fill(readings[bone], Reading());
+    return readings;
+}
 
 PoseCoverage measure_coverage(const Controls& controls, std::span<const Pose> poses, const Readings& game) {
     const TrainedPoses trained(

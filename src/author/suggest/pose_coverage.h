@@ -17,6 +17,10 @@ struct PoseCoverage {
     double covered_share = 1;                     // of the game's frames, with no gap of either kind
 };
 
+// Where the character stands and which way it faces do not deform it, so the bones that carry all of it read as at
+// rest.
+diagnosis::Readings read_poses(const diagnosis::Controls& controls, std::span<const Pose> poses);
+
 PoseCoverage measure_coverage(const diagnosis::Controls& controls, std::span<const Pose> poses,
                               const diagnosis::Readings& game);
 

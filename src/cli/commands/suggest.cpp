@@ -4,6 +4,7 @@
 
 #include "author/posing/pose_files.h"
 #include "author/suggest/choose.h"
+#include "author/suggest/variations.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/dataset_options.h"
@@ -50,7 +51,7 @@ public:
                                     {"findings", report_findings(findings, console)}});
 
         const Controls controls(character.rig, game.poses);
-        const Readings played = controls.read(game.poses);
+        const Readings played = read_poses(controls, game.poses);
         const PoseCoverage coverage = measure_coverage(controls, poses.poses, played);
         console.print(fmt::format("{} cover {:.1f}% of {} of the game in every input and combination.",
                                   counted(poses.poses.size(), "pose"), 100 * coverage.covered_share,
@@ -61,11 +62,15 @@ public:
         if (model_.empty()) return result;
 
         const Player player(model_, character.rig);
-        const Readings posed = controls.read(poses.poses);
+        const Readings posed = read_poses(controls, poses.poses);
         const std::vector<Stake> stakes = find_stakes(probe_of(player, controls, poses.poses), posed, coverage);
-        const Suggestion suggestion =
-            choose_poses(controls, stakes, posed, played, count_.value_or(kUsualCount), seed_, console);
-        write(character, game.poses, suggestion, console);
+        Posable posable(character.parts[0].scene);
+        for (const Curve& curve : std::span(character.rig.curves).last(character.attribute_count))
+            posable.add_control(curve.name, curve.rest_value);
+        const Variations varied = vary(posable, game.poses, seed_);
+        const Suggestion suggestion = choose_poses(controls, stakes, posed, read_poses(controls, varied.poses),
+                                                   count_.value_or(kUsualCount), seed_, console);
+        write(posable, varied, suggestion, console);
         result.set("output", suggestion.poses.empty() ? Json() : Json(to_text(output_)));
         result.set("suggested", suggestion.poses.size());
         result.set("gap_left", suggestion.gap_left);
@@ -95,14 +100,10 @@ private:
         return list;
     }
 
-    void write(const Character& character, std::span<const Pose> game, const Suggestion& suggestion,
-               Console& console) const {
+    void write(const Posable& posable, const Variations& varied, const Suggestion& suggestion, Console& console) const {
         if (suggestion.poses.empty()) return console.print("\nNo pose would help, so none is written.");
-        Posable posable(character.parts[0].scene);
-        for (const Curve& curve : std::span(character.rig.curves).last(character.attribute_count))
-            posable.add_control(curve.name, curve.rest_value);
         Sequence sequence;
-        for (const Donors& donors : suggestion.poses) sequence.add(assemble(posable, game, donors));
+        for (const Donors& donors : suggestion.poses) sequence.add(assemble(posable, varied, donors));
         Findings findings;
         write_poses(output_, posable, sequence, {posable.scene().frames_per_second}, findings);
         report_findings(findings, console);

@@ -11,14 +11,14 @@ namespace {
 // Error falls slowly with size, so a region's share grows a little less than its error.
 constexpr float kClaimPower = 0.8F;
 // More weights than the frames can pin down only learn the frames by heart.
-constexpr float kMostBytesPerFrame = 16;
+constexpr float kMostBytesPerFrame = 48;
 constexpr float kMostBytes = 60'000;
 // Each layer costs the runtime a fixed delay, which a small network does not repay.
 constexpr float kLeastBytesForThreeLayers = 4000;
 constexpr Index kMostSteps = 2500;
 
 // A short clip is learned in fewer steps.
-Index step_count(const Examples& examples) { return std::clamp<Index>(2 * examples.training_count(), 800, kMostSteps); }
+Index step_count(const Examples& examples) { return std::clamp<Index>(4 * examples.training_count(), 800, kMostSteps); }
 
 std::vector<Index> widest_layers(Index inputs, float bytes) {
     const size_t depth = bytes < kLeastBytesForThreeLayers ? 2 : 3;
