@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "author/solvers/welded_mesh.h"
 #include "base/parallel.h"
 #include "dataset/character.h"
 #include "scene/scene.h"
@@ -63,7 +64,8 @@ TEST(Cloth, HangsBetweenTwoPinsAsACatenary) {
     for (const auto& [steps, limit] : {std::pair(std::optional<double>(), 0.03), {5000, 0.004}}) {
         const Drape run(strip, {.pins = pinned_rows(41, {0, 40}), .bending = 0, .settle = 6, .steps_a_second = steps});
         double worst = 0;
-        for (const Point& point : run.points) worst = std::max(worst, std::abs(point.y + sag - kA * (std::cosh(point.x / kA) - 1)));
+        for (const Point& point : run.points)
+            worst = std::max(worst, std::abs(point.y + sag - kA * (std::cosh(point.x / kA) - 1)));
         EXPECT_LT(worst, limit * sag);
         RecordProperty(steps ? "fine" : "usual", std::to_string(worst / sag));
     }
@@ -160,6 +162,45 @@ TEST(Cloth, IsPushedByAMovingSphereOrCapsuleAndHeldAtItsBorder) {
         EXPECT_GT(run.points[220].y, 0.157);
         EXPECT_EQ(run.points[10], level.rest[10]);
     }
+}
+
+TEST(Cloth, StartsAndStaysAroundALimbThatIsAlreadyBent) {
+    // A sleeve on the tube's first bone, pinned at its foot, with gravity upwards.
+    Rig sleeve = make_sheet(25, 21, [](double u, double v) {
+        return dvec3(13 * std::cos(2 * pi * u), 70 * v - 35, 13 * std::sin(2 * pi * u));
+    });
+    const Rig tube = make_tube(49);
+    sleeve.space = tube.space;
+    sleeve.bones = {tube.bones[0]};
+    const Rig rig = join_scenes({std::make_shared<const Scene>(Scene{.rig = sleeve}),
+                                 std::make_shared<const Scene>(Scene{.rig = tube})})
+                        .rig;
+    ClothSettings settings = {
+        .cloth = std::vector<float>(sleeve.rest.size(), 1), .pins = std::vector<float>(25, 1), .gravity = -kGravity};
+    settings.cloth.resize(rig.rest.size());
+    const auto bent = [&](double radians) {
+        const Matrix turn = glm::inverse(rig.bones[1].inverse_bind) * glm::rotate(Matrix(1), radians, {0, 0, 1}) *
+                            rig.bones[1].inverse_bind;
+        return Pose{{SkinningMatrix(1), glm::mat4(turn), glm::mat4(turn)}};
+    };
+    const auto nearest_to_far_bone = [&] {
+        const std::unique_ptr<Solver> solver = cloth_solver(rig, settings);
+        SolverState state;
+        std::vector<Point> points(rig.rest.size());
+        solver->start(bent(0.8), state, points);
+        float nearest = INFINITY;
+        for (int frame = 1; frame <= 20; ++frame) {
+            const Pose pose = bent(0.8 - 0.08 * frame);
+            solver->step(bent(0.8 - 0.08 * (frame - 1)), pose, 1 / kRate, state, points);
+            const Point from = pose.skinning[1] * glm::vec4(0, 0, 0, 1), to = pose.skinning[1] * glm::vec4(0, 45, 0, 1);
+            for (const Point& point : std::span(points).first(sleeve.rest.size()))
+                nearest = std::min(nearest, glm::distance(point, nearest_on_segment(from, to, point)));
+        }
+        return nearest;
+    };
+    EXPECT_GT(nearest_to_far_bone(), 7.9);
+    settings.obstacle.assign(rig.rest.size(), 0);
+    EXPECT_LT(nearest_to_far_bone(), 2);
 }
 
 TEST(Cloth, GivesTheSameBitsOnAnyNumberOfThreads) {

@@ -139,7 +139,7 @@ TEST_F(SimulateCommand, GoesOnFromWhereItWasStoppedWithTheSameBits) {
     } stop;
     const Simulation simulation(read_character({rig}), 1, {.kind = SolverKind::kCloth, .cloth = {.settle = 0.2}},
                                 std::array{ClipSource{motion, in("cut.pc2")}});
-    EXPECT_THROW(run_job(simulation, jobs_of(simulation, {})[0], false, stop), std::range_error);
+    EXPECT_THROW(run_jobs(simulation, jobs_of(simulation, {}), false, stop), std::range_error);
     EXPECT_FALSE(std::filesystem::exists(in("cut.pc2")));
     EXPECT_EQ(simulate(motion, "cut.pc2", cloth)["resumed_frames"], 10);
     EXPECT_TRUE(read_file(in("cut.pc2")) == read_file(in("whole.pc2")));
@@ -156,7 +156,7 @@ TEST_F(SimulateCommand, RecordsWindAndCollidersWhereTrainingFindsThem) {
     EXPECT_GT(furthest(frames_of("hit.abc").back(), frames_of("free.abc").back()), 5);
 
     std::map<std::string, std::vector<float>> curves;
-    for (const CsvColumn& column : read_csv(in("hit.curves.csv"))) curves[column.name] = column.values;
+    for (const CsvColumn& column : read_csv(in("hit.simulated.csv"))) curves[column.name] = column.values;
     EXPECT_EQ(curves.size(), 6);
     EXPECT_EQ(curves["ball.x"].at(5), 30);
     EXPECT_EQ(curves["ball.y"].at(5), 10);
@@ -167,7 +167,21 @@ TEST_F(SimulateCommand, RecordsWindAndCollidersWhereTrainingFindsThem) {
                      "ball.x,wind.z", "-o", in("m.supple")});
     EXPECT_THAT(run_supple({"inspect", in("m.supple"), "--json"}).out, HasSubstr("ball.x"));
     simulate(motion, "hit.abc", smooth);
-    EXPECT_FALSE(std::filesystem::exists(in("hit.curves.csv")));
+    EXPECT_FALSE(std::filesystem::exists(in("hit.simulated.csv")));
+}
+
+TEST_F(SimulateCommand, TakesWindFromAnAnimationOrFromATableAlone) {
+    write_file(in("config.json"), R"({"curves": {"wind.x": [5, 9]}})");
+    run_supple_json(
+        {"poses", "--rig", rig, "--config", in("config.json"), "--motion", "--count", "9", "-o", in("wind.fbx")});
+    write_file(in("calm.csv"), "wind.x\n0\n0\n");
+    const auto drift = [&](const char* animation) {
+        simulate(in(animation), "out.pc2", {"--solver", "cloth", "--settle", "0.5"});
+        const std::vector<Point> first = frames_of("out.pc2")[0];
+        return first[0].x + first[kTubeSides / 2].x;
+    };
+    EXPECT_LT(std::abs(drift("calm.csv")), 1);
+    EXPECT_GT(drift("wind.fbx"), 5);
 }
 
 TEST_F(SimulateCommand, EstimatesWithoutWriting) {

@@ -158,6 +158,28 @@ void require_room(const fs::path& output, uint64_t bytes) {
                 "Free some space, or simulate fewer frames.");
 }
 
+size_t run_job(const Simulation& simulation, const SimulationJob& job, bool is_fresh, Progress& progress) {
+    const Work work(simulation, job);
+    if (is_fresh) work.clear();
+    const std::vector<Lane> lanes = lanes_of(job, simulation.written_vertices());
+    std::atomic<size_t> found = 0;
+    parallel_for(lanes.size(), [&](size_t lane) {
+        Chunk chunk;
+        for (const FrameRange& frames : lanes[lane]) {
+            if (work.load(frames, chunk)) {
+                found += frames.count();
+                progress.advance(frames.count());
+            } else {
+                work.simulate(frames, chunk, progress);
+            }
+        }
+    });
+    work.write_cache(lanes);
+    write_simulation_record(job.output, job.record());
+    work.clear();
+    return found;
+}
+
 }  // namespace
 
 SimulationRecord SimulationJob::record() const {
@@ -198,6 +220,12 @@ std::vector<SimulationJob> jobs_of(const Simulation& simulation, std::optional<S
     return jobs;
 }
 
+size_t frame_count(std::span<const SimulationJob> jobs) {
+    size_t frames = 0;
+    for (const SimulationJob& job : jobs) frames += job.frames().count();
+    return frames;
+}
+
 Estimate estimate(const Simulation& simulation, std::span<const SimulationJob> jobs) {
     Estimate total;
     if (jobs.empty()) return total;
@@ -207,11 +235,10 @@ Estimate estimate(const Simulation& simulation, std::span<const SimulationJob> j
     for (const SimulationJob& job : jobs) {
         const size_t frames = job.frames().count(),
                      longest = std::ranges::max(job.runs, {}, &FrameRange::count).count();
-        const double seconds =
+        total.cpu_seconds +=
             start * static_cast<double>(job.runs.size()) + step * static_cast<double>(frames - job.runs.size());
-        total.cpu_seconds += seconds;
-        total.seconds +=
-            std::max(seconds / static_cast<double>(thread_count()), start + step * static_cast<double>(longest - 1));
+        total.seconds = std::max({total.seconds, total.cpu_seconds / static_cast<double>(thread_count()),
+                                  start + step * static_cast<double>(longest - 1)});
         const uint64_t bytes = frames * simulation.written_vertices() * sizeof(Point);
         total.bytes += bytes;
         require_room(job.output, total.bytes + (exists(fs::path(job.output) += ".partial") ? 0 : bytes));
@@ -219,26 +246,10 @@ Estimate estimate(const Simulation& simulation, std::span<const SimulationJob> j
     return total;
 }
 
-size_t run_job(const Simulation& simulation, const SimulationJob& job, bool is_fresh, Progress& progress) {
-    const Work work(simulation, job);
-    if (is_fresh) work.clear();
-    const std::vector<Lane> lanes = lanes_of(job, simulation.written_vertices());
+size_t run_jobs(const Simulation& simulation, std::span<const SimulationJob> jobs, bool is_fresh, Progress& progress) {
     std::atomic<size_t> found = 0;
-    progress.begin("Simulating", job.frames().count());
-    parallel_for(lanes.size(), [&](size_t lane) {
-        Chunk chunk;
-        for (const FrameRange& frames : lanes[lane]) {
-            if (work.load(frames, chunk)) {
-                found += frames.count();
-                progress.advance(frames.count());
-            } else {
-                work.simulate(frames, chunk, progress);
-            }
-        }
-    });
-    work.write_cache(lanes);
-    write_simulation_record(job.output, job.record());
-    work.clear();
+    progress.begin("Simulating", frame_count(jobs));
+    parallel_for(jobs.size(), [&](size_t job) { found += run_job(simulation, jobs[job], is_fresh, progress); });
     return found;
 }
 

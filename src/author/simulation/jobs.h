@@ -22,16 +22,18 @@ struct SimulationJob {
 // A shard's are written to numbered files beside the clips' caches. The simulation must outlive them.
 std::vector<SimulationJob> jobs_of(const Simulation& simulation, std::optional<Shard> shard);
 
+size_t frame_count(std::span<const SimulationJob> jobs);
+
 struct Estimate {
     double cpu_seconds = 0, seconds = 0;
-    uint64_t bytes = 0;  // of the caches. The work in progress takes as much again as the largest.
+    uint64_t bytes = 0;  // of the caches. The work in progress takes up to as much again.
 };
 
 // By timing a few frames. Throws Error if the disk has no room.
 Estimate estimate(const Simulation& simulation, std::span<const SimulationJob> jobs);
 
-// Saves its work in OUTPUT.partial as it goes, and goes on from there unless `is_fresh`. Returns the frames that it
-// found done. Throws Error.
-size_t run_job(const Simulation& simulation, const SimulationJob& job, bool is_fresh, Progress& progress);
+// Saves the work of each in OUTPUT.partial as it goes, and goes on from there unless `is_fresh`. Returns the frames
+// that it found done. Throws Error.
+size_t run_jobs(const Simulation& simulation, std::span<const SimulationJob> jobs, bool is_fresh, Progress& progress);
 
 }  // namespace supple

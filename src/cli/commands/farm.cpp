@@ -79,8 +79,10 @@ private:
         project.declare_rig(shared, "");
         project.declare_clips(shared, Project::Clips::kSimulation);
         plan_.train = {program_, "train", "-o", to_text(model_)};
-        // The table that a solver records has the gusts too.
-        const bool records = !simulation.clips().empty() && !simulation.clips()[0].curves.empty();
+        // The table that a solver records stands in for the clip's own, as it has the gusts too.
+        const bool records = std::ranges::any_of(simulation.clips(), [](const SimulatedClip& clip) {
+            return !clip.curves.empty() && !clip.source.curves.empty();
+        });
         append(options_->typed_for(shared, records ? Words{"--curves", "--eval-curves"} : Words()), plan_.train);
         for (const auto& [option, source] :
              {std::pair("--curves", project_.training()), {"--eval-curves", project_.evaluation()}}) {

@@ -41,18 +41,14 @@ public:
         Json result = Json::object({{"findings", report_findings(simulation.findings(), console)}});
         const std::vector<SimulationJob> jobs = jobs_to_do(simulation, console);
         result.set("estimate", report_estimate(simulation, jobs, console));
+        if (only_estimates_) return result;
+        for (const SimulationJob& job : jobs) record_curves(*job.clip, console);
+        const size_t resumed = run_jobs(simulation, jobs, is_fresh_, console);
+        if (resumed > 0) console.print(fmt::format("An earlier run had done {}.", counted(resumed, "frame")));
         Json caches = Json::array();
-        size_t frames = 0, resumed = 0;
-        for (const SimulationJob& job : only_estimates_ ? std::span<const SimulationJob>() : jobs) {
-            record_curves(*job.clip, console);
-            const size_t found = run_job(simulation, job, is_fresh_, console);
-            if (found > 0) console.print(fmt::format("An earlier run had done {}.", counted(found, "frame")));
-            caches.push(report_written_cache(job.output, job.layout(), console));
-            frames += job.frames().count();
-            resumed += found;
-        }
+        for (const SimulationJob& job : jobs) caches.push(report_written_cache(job.output, job.layout(), console));
         result.set("caches", caches);
-        result.set("frames", frames);
+        result.set("frames", frame_count(jobs));
         result.set("resumed_frames", resumed);
         return result;
     }

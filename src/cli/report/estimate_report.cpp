@@ -18,11 +18,9 @@ std::string duration(double seconds) {
 
 Json report_estimate(const Simulation& simulation, std::span<const SimulationJob> jobs, Console& console) {
     const Estimate cost = estimate(simulation, jobs);
-    size_t frames = 0, runs = 0;
-    for (const SimulationJob& job : jobs) {
-        frames += job.frames().count();
-        runs += job.runs.size();
-    }
+    const size_t frames = frame_count(jobs);
+    size_t runs = 0;
+    for (const SimulationJob& job : jobs) runs += job.runs.size();
     if (frames > 0) {
         console.print(
             fmt::format("Simulating {}{} takes about {} on {} here, and {} of disk; up to twice that meanwhile.",

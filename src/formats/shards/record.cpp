@@ -71,7 +71,7 @@ fs::path recorded_curves_file(const fs::path& cache) {
     std::string stem = to_text(cache.stem());
     std::erase(stem, '#');
     if (is_shard_pattern(cache)) stem.erase(stem.find_last_not_of("._-") + 1);
-    return beside(cache, stem + (stem.empty() ? "curves.csv" : ".curves.csv"));
+    return beside(cache, stem + (stem.empty() ? "simulated.csv" : ".simulated.csv"));
 }
 
 std::vector<ShardFile> find_shards(const fs::path& cache) {

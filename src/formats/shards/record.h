@@ -26,7 +26,7 @@ std::optional<SimulationRecord> read_simulation_record(const std::filesystem::pa
 bool is_shard_pattern(const std::filesystem::path& cache);
 // For shard 7, rom.0007.abc from rom.abc or rom.#.abc, and rom_07.abc from rom_##.abc.
 std::filesystem::path shard_file(const std::filesystem::path& cache, size_t number);
-// The table of its wind and colliders: rom.curves.csv for rom.abc and for rom.#.abc.
+// The table of its wind and colliders: rom.simulated.csv for rom.abc and for rom.#.abc.
 std::filesystem::path recorded_curves_file(const std::filesystem::path& cache);
 
 struct ShardFile {
