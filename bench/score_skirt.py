@@ -3,7 +3,7 @@
     score_skirt.py BODY_SET SKIRT_SET EVERY BODY.pc2 SKIRT.pc2
 
 Both caches are in centimetres. The skirt is sampled at its vertices and the centres of its triangles, in every EVERYth
-frame.
+frame. Those of the waistband are counted apart: it is pinned to the pelvis, wherever the thighs go.
 """
 import json
 import sys
@@ -16,6 +16,7 @@ from scipy.spatial import cKDTree
 
 Array = NDArray[Any]
 CLEARLY_OUTSIDE_CM = 0.3
+PINNED_VERTICES = 96
 LEGS = ("thigh", "calf")
 
 
@@ -30,7 +31,7 @@ def winding_number(point: Array, corners: Array) -> float:
     return float(np.arctan2((a * np.cross(b, c)).sum(1), below).sum() / (2 * np.pi))
 
 
-def depths_cm(samples: Array, body: Array, worn: Array, is_leg: Array) -> list[float]:
+def depths_cm(samples: Array, body: Array, worn: Array, is_leg: Array) -> dict[int, float]:
     """Only samples that are near or under a leg's skin are worth the winding number."""
     corners, used = body[worn], np.unique(worn)
     normals = np.zeros_like(body)
@@ -38,7 +39,7 @@ def depths_cm(samples: Array, body: Array, worn: Array, is_leg: Array) -> list[f
     nearest = used[cKDTree(body[used]).query(samples)[1]]
     heights = ((samples - body[nearest]) * normals[nearest]).sum(1) / np.linalg.norm(normals[nearest], axis=1)
     suspects = np.flatnonzero(is_leg[nearest] & (heights < CLEARLY_OUTSIDE_CM))
-    return [abs(float(heights[index])) for index in suspects if winding_number(samples[index], corners) > 0.5]
+    return {index: abs(heights[index]) for index in suspects if winding_number(samples[index], corners) > 0.5}
 
 
 def main() -> None:
@@ -47,13 +48,15 @@ def main() -> None:
     is_leg, is_worn = (np.array([name.startswith(names) for name in rig["bones"]])[rig["weights"].argmax(1)]
                        for names in (LEGS, (*LEGS, "pelvis", "spine")))
     worn = rig["triangles"][is_worn[rig["triangles"]].all(1)]
-    depths: list[float] = []
-    count = 0
-    for body, skirt in zip(read_pc2(body_cache)[::int(every)], read_pc2(skirt_cache)[::int(every)]):
-        samples = np.concatenate([skirt, skirt[faces].mean(1)])
-        depths += depths_cm(samples, body, worn, is_leg)
-        count += len(samples)
-    print(json.dumps({"samples": count, "inside": len(depths), "deepest_mm": 10 * max(depths, default=0)}))
+    skirts = read_pc2(skirt_cache)[::int(every)]
+    is_pinned = np.concatenate([np.arange(skirts.shape[1]), faces.min(1)]) < PINNED_VERTICES
+    free: list[float] = []
+    pinned: list[float] = []
+    for body, skirt in zip(read_pc2(body_cache)[::int(every)], skirts):
+        for index, depth in depths_cm(np.concatenate([skirt, skirt[faces].mean(1)]), body, worn, is_leg).items():
+            (pinned if is_pinned[index] else free).append(depth)
+    print(json.dumps({"samples": len(skirts) * int((~is_pinned).sum()), "inside": len(free),
+                      "deepest_mm": 10 * max(free, default=0), "pinned_inside": len(pinned)}))
 
 
 if __name__ == "__main__":

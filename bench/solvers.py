@@ -132,7 +132,7 @@ def _inside_percent(score: Json) -> float:
 def solver_targets(solvers: Solvers) -> list[Target]:
     return [*(Target(f"{name}: skinning's error removed, %", character.removed_percent, "at least", 85)
               for name, character in solvers.characters.items()),
-            Target("Skirt inside the legs, in the worst take, %",
+            Target("Free cloth inside the legs, in the worst take, %",
                    max(_inside_percent(skirt.simulated) for skirt in solvers.skirts.values()), "at most", 0.01),
             Target("Error with 300 suggested poses over that with 900 random, for the worst seed",
                    max(run.suggested_mm / run.random_mm for run in solvers.suggestions), "at most", 1)]
@@ -142,7 +142,8 @@ def solvers_markdown(solvers: Solvers, command: str) -> str:
     characters = [[name, f"{run.simulate_ms:.0f}", f"{run.bytes / 1000:,.0f}", f"{run.skinning_mm:.4g}",
                    f"{run.model_mm:.3g}", f"{run.removed_percent:.1f}"] for name, run in solvers.characters.items()]
     skirts = [[f"`{name}`", f"{run.simulate_ms:.1f}", f"{run.simulated['inside']:,} of {run.simulated['samples']:,}",
-               f"{run.simulated['deepest_mm']:.1f}", f"{_inside_percent(run.skinned):.2f}"]
+               f"{run.simulated['deepest_mm']:.1f}", f"{run.simulated['pinned_inside']:,}",
+               f"{_inside_percent(run.skinned):.2f}"]
               for name, run in solvers.skirts.items()]
     suggestions = [[str(seed), *(f"{mm:.3f}" for mm in (run.start_mm, run.random_mm, run.suggested_mm))]
                    for seed, run in zip(SEEDS, solvers.suggestions)]
@@ -150,11 +151,14 @@ def solvers_markdown(solvers: Solvers, command: str) -> str:
         table("Flesh from a rig alone",
               ["Character", "Simulating, CPU ms a pose", "kB", "Skinning, mm", "Model, mm", "Removed, %"], characters,
               f"Measured by `{command}`, as are the next two. Mean errors against `flesh` on the character's own "
-              f"takes, which set the ranges of {POSES:,} poses and are not trained on. Fox's file makes it 155 m long."),
+              f"takes, which set the ranges of {POSES:,} poses and are not trained on. Fox's file makes it 155 m "
+              "long."),
         table("A skirt over the body",
-              ["Take", "CPU ms a frame", "Samples inside the legs", "Deepest, mm", "Inside if only skinned, %"], skirts,
+              ["Take", "CPU ms a frame", "Free samples inside the legs", "Deepest, mm", "Pinned samples inside",
+               "Free samples inside if only skinned, %"], skirts,
               "`cloth` with its defaults, on one thread. The samples are the skirt's vertices and the centres of its "
-              "triangles in every frame, judged by winding numbers."),
+              "triangles in every frame, judged by winding numbers. In a deep crouch the thighs rise through the "
+              "waistband, which is pinned to the pelvis."),
         table("Suggested poses", ["Seed", "300 random", "And 900 more", "And 300 suggested"], suggestions,
               "Mean error in mm against `smooth` on `body`, in the skirt set's `test_` takes. Its `train_` takes set "
               "the random poses' ranges, and are the game's animations for `suggest`."),

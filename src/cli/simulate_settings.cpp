@@ -147,15 +147,15 @@ void SimulateSettings::declare_cloth(Options& options) {
     add("--cloth", "MASK", cloth_, parse_mask, "what is cloth, such as meshes:skirt (default: all of --rig)");
     add("--pins", "MASK", pins_, parse_pins, "what follows the skinning, or none (default: the top of loose pieces)");
     only_for({kCloth}, options.each("--body", "RIG", add_body, "a rig that collides, and is not written"));
-    add("--collide", "MASK", obstacle_, parse_mask, "what it collides with (default: all that is not cloth)");
+    add("--collide", "MASK", obstacle_, parse_mask, "what it collides with (default: the limbs that wear it)");
     add("--thickness", "LENGTH", thickness_mm_, parse_length_mm, "the gap that it keeps (default: 8mm)");
-    add("--density", "KG/M2", cloth.density, between(0.001, 100), "(default: 0.2)");
+    add("--density", "KG/M2", cloth.density, between(0.001, 100), "its mass (default: 0.2)");
     add("--stretch", "N/M", cloth.stretch, between(0.1, 1e7), "its stiffness in tension (default: 2000)");
     add("--bending", "UN*M", cloth.bending, between(0, 1e7), "its stiffness in bending, in µN m (default: 50)");
     add("--damping", "RATE", cloth.damping, between(0, 1000), "of its flutter, a second (default: 10)");
     add("--drag", "NUMBER", cloth.drag, between(0, 10), "the coefficient of air across it (default: 1)");
-    add("--friction", "NUMBER", cloth.friction, between(0, 10), "(default: 0.3)");
-    add("--gravity", "M/S2", cloth.gravity, between(-100, 100), "(default: 9.81)");
+    add("--friction", "NUMBER", cloth.friction, between(0, 10), "Coulomb's coefficient (default: 0.3)");
+    add("--gravity", "M/S2", cloth.gravity, between(-100, 100), "downwards (default: 9.81)");
     add("--settle", "SECONDS", cloth.settle, between(0, 60), "before each run, from the bind pose (default: 1.5)");
     add("--steps", "N", cloth.steps_a_second, between(120, 1e5), "a second (default: 600 to 6000, by the mesh)");
 }
@@ -195,6 +195,9 @@ void SimulateSettings::check_usage() const {
 Simulation SimulateSettings::prepare(const Project& project, Console& console) const {
     check_usage();
     DatasetSource source = {project.rigs(), clips_to_simulate(project, console), project.rig_options()};
+    // These limit the game. The cache shows what it should look like.
+    source.rig_options.influences = source.rig_options.weight_bits = 0;
+    source.rig_options.learns_blend_shapes = false;
     source.rigs.insert(source.rigs.end(), bodies_.begin(), bodies_.end());
     Character character = read_character(source);
     const Rig& rig = character.rig;

@@ -41,14 +41,9 @@ struct FarmCommand : ::testing::Test {
     }
 
     nlohmann::json farm(const Words& more = {}, int exit_code = 0) const {
-        Words words = {"farm",      "--rig",
-                       rig,         "--clip",
-                       rig,         in("rom.abc"),
-                       "--solver",  "smooth",
-                       "--shards",  "4",
-                       "-o",        in("m.supple"),
-                       "--program", SUPPLE_PROGRAM,
-                       "--train",   "quality=draft"};
+        Words words = {
+            "farm",     "--rig", rig,  "--clip",       rig,         in("rom.abc"),  "--solver", "smooth",
+            "--shards", "4",     "-o", in("m.supple"), "--program", SUPPLE_PROGRAM, "--train",  "quality=draft"};
         words.insert(words.end(), more.begin(), more.end());
         return run_supple_json(words, exit_code);
     }

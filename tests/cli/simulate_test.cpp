@@ -113,7 +113,7 @@ TEST_F(SimulateCommand, LosesNoShardAndNoCacheOfAnotherProgram) {
 
     write_file(in("studio.abc"), "days of work");
     write_file(in("supple.toml"),
-               "rig = 'rig.fbx'\ninfluences = 4\nroot_motion = 'keep'\n[simulate]\nsolver = 'smooth'\n"
+               "rig = 'rig.fbx'\ninfluences = 1\nroot_motion = 'keep'\n[simulate]\nsolver = 'smooth'\n"
                "[[clip]]\nanimation = 'rig.fbx'\ncache = 'studio.abc'\n[[eval_clip]]\nanimation = 'motion.fbx'\ncache "
                "= 'ours.abc'\n");
     const Words project = {"simulate", "--project", in("supple.toml")};

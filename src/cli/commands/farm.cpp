@@ -113,7 +113,7 @@ private:
 
     void report(const FarmReport& found, Json& result, Console& console) const {
         for (const std::string& command : is_dry_run_ ? found.commands : Words()) console.print(command);
-        const char* submitted = is_dry_run_ ? "to submit" : "submitted";
+        const char* submitted = is_dry_run_ ? "to be submitted" : "submitted";
         for (const auto& [state, shards] :
              {std::pair("done", found.done), {"in the queue", found.queued}, {submitted, found.submitted}}) {
             if (!shards.empty()) console.print(fmt::format("Shards {}: {}", state, number_ranges(shards)));

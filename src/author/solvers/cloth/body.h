@@ -11,15 +11,13 @@ struct Contact {
     Vector from{0}, to{0};  // on the plane, at the start and the end of the moment
 };
 
-// The skinned surface that the cloth collides with. The limbs that wear the cloth, such as the legs under a skirt,
-// always push it out. Others, such as a hand, push it until they have passed through: animation drives those into the
-// body.
+// The skinned surface that the cloth collides with.
 class Body {
 public:
     // The garment must outlive it.
     Body(const Garment& garment, double thickness);
 
-    // For a moment in which the body goes from one shape to the other. Those of the wearer come last.
+    // For a moment in which the body goes from one shape to the other.
     std::vector<Contact> contacts(const Vectors& from, const Vectors& to, const Vectors& cloth) const;
 
 private:
@@ -28,13 +26,12 @@ private:
         Vector normal{0};
         double height = 0;  // negative inside
     };
-    std::vector<std::optional<Touch>> touches(const TriangleTree& tree, const Vectors& shape, const Vectors& normals,
-                                              const Vectors& cloth, double reach) const;
+    std::vector<std::optional<Touch>> touches(const Vectors& shape, const Vectors& cloth, double reach) const;
 
     const Garment* garment_;
     double thickness_, outwards_ = 1;
-    std::vector<TriangleTree> trees_;  // of the others, then of the wearer
-    std::vector<double> gaps_;         // for each point of the cloth: less than the thickness where it is modelled so
+    TriangleTree tree_;
+    std::vector<double> gaps_;  // for each point of the cloth: less than the thickness where it is modelled so
 };
 
 }  // namespace supple::cloth

@@ -18,7 +18,7 @@ struct ClothSettings {
     // Masks, for each vertex. What is not cloth is skinned.
     std::vector<float> cloth;     // empty: all
     std::vector<float> pins;      // empty: the top of each loose piece, or the border of a level one
-    std::vector<float> obstacle;  // empty: all that is not cloth
+    std::vector<float> obstacle;  // empty: the limbs that wear it, and all of other skeletons
 
     double density = 0.2;     // kg/m²
     double stretch = 2000;    // N/m

@@ -4,7 +4,9 @@
 #include <map>
 #include <numeric>
 
+#include "author/solvers/cloth/triangle_tree.h"
 #include "base/error.h"
+#include "scene/anchor.h"
 #include "scene/bounds.h"
 
 namespace supple::cloth {
@@ -12,6 +14,8 @@ namespace {
 
 // Of a loose piece's height, and of its size.
 constexpr double kPinnedTop = 0.05, kLevel = 0.01;
+// Of the cloth's points.
+constexpr double kWorn = 0.01, kMuchWorn = 0.15;
 
 // The faces for whose corners `takes` is true. `points` gets the sheet's point for each of the mesh's.
 template <class Takes>
@@ -82,6 +86,33 @@ void pin_loose_pieces(const Vector& up, Garment& garment) {
     }
 }
 
+// Animation drives hands and chest through a skirt, which they would then carry off. So of the skeleton that wears the
+// cloth, only the limbs that are nearest to it at rest collide, and the next bone down those that carry much of it.
+std::vector<bool> colliding_bones(const Rig& rig, const Garment& garment) {
+    const Sheet& body = garment.body;
+    const TriangleTree tree(body.triangles, body.rest);
+    const std::vector<TriangleTree::Box> boxes = tree.boxes(body.rest);
+    std::vector<double> shares(rig.bones.size());
+    for (size_t point = 0; point < garment.pins.size(); ++point) {
+        const auto spot = garment.pins[point] == 1
+                              ? std::nullopt
+                              : tree.nearest(body.rest, boxes, garment.cloth.rest[point], HUGE_VAL);
+        if (spot)
+            shares[main_bone(weights_of(rig.skin, body.vertices[spot->triangle[0]]))] +=
+                1 / static_cast<double>(garment.pins.size());
+    }
+    std::vector<size_t> roots;
+    for (const Bone& bone : rig.bones) roots.push_back(bone.parent < 0 ? roots.size() : roots[bone.parent]);
+    const size_t wearer = roots[std::ranges::max_element(shares) - shares.begin()];
+    std::vector<bool> collides;
+    for (size_t bone = 0; bone < roots.size(); ++bone) {
+        const int parent = rig.bones[bone].parent;
+        const bool is_next = parent >= 0 && shares[parent] >= kMuchWorn && parent != static_cast<int>(anchor_bone(rig));
+        collides.push_back(roots[bone] != wearer || shares[bone] >= kWorn || is_next);
+    }
+    return collides;
+}
+
 }  // namespace
 
 Vector up_of(const Space& space) {
@@ -107,12 +138,6 @@ Garment find_garment(const Rig& rig, const ClothSettings& settings) {
 
     Garment garment;
     std::vector<uint32_t> points;
-    garment.body = sheet_of(rig, mesh, points, [&](std::span<const uint32_t> corners) {
-        return !has_cloth(corners) &&
-               std::ranges::any_of(corners, [&](uint32_t point) { return obstacle[point] >= 0.5F; });
-    });
-    for (const uint32_t vertex : garment.body.vertices)
-        garment.body_bones.push_back(main_bone(mesh.weights[mesh.points_of[vertex]]));
     garment.cloth = sheet_of(rig, mesh, points, has_cloth);
     for (const uint32_t point : mesh.points_of) garment.points_of.push_back(points[point]);
     for (const uint32_t vertex : garment.cloth.vertices) {
@@ -125,6 +150,18 @@ Garment find_garment(const Rig& rig, const ClothSettings& settings) {
     if (garment.cloth.triangles.empty() || std::ranges::min(garment.pins) == 1)
         throw Error("no_cloth", "none of its faces is cloth that is free to move", "",
                     "Widen --cloth, or narrow --pins.");
+
+    std::vector<bool> collides(rig.bones.size(), true);
+    const auto is_obstacle = [&](std::span<const uint32_t> corners) {
+        return !has_cloth(corners) && std::ranges::any_of(corners, [&](uint32_t point) {
+            return obstacle[point] >= 0.5F && collides[main_bone(mesh.weights[point])];
+        });
+    };
+    garment.body = sheet_of(rig, mesh, points, is_obstacle);
+    if (settings.obstacle.empty() && std::ranges::max(garment.pins) > 0) {
+        collides = colliding_bones(rig, garment);
+        garment.body = sheet_of(rig, mesh, points, is_obstacle);
+    }
     return garment;
 }
 

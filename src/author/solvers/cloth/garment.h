@@ -22,10 +22,9 @@ struct Garment {
     static constexpr uint32_t kSkinned = UINT32_MAX;
 
     Sheet cloth, body;
-    std::vector<float> pins;           // for each point of the cloth; 1 follows the skinning
-    std::vector<uint32_t> points_of;   // for each vertex, its point of the cloth, or kSkinned
-    std::vector<uint32_t> body_bones;  // for each point of the body
-    double size = 0;                   // the longest side of the cloth's box
+    std::vector<float> pins;          // for each point of the cloth; 1 follows the skinning
+    std::vector<uint32_t> points_of;  // for each vertex, its point of the cloth, or kSkinned
+    double size = 0;                  // the longest side of the cloth's box
 };
 
 // Throws Error if nothing is free to move.
