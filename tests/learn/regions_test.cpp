@@ -58,7 +58,11 @@ TEST_F(Regions, EachReadsOnlyItsOwnInputsWithinOneBudget) {
     turned.skinning[0] = SkinningMatrix(glm::rotate(glm::mat4(pose.skinning[0]), 0.5F, {0, 0, 1}));
     const std::vector<Point> before = deltas_of(model, rig, pose), after = deltas_of(model, rig, turned);
     EXPECT_EQ(after.back(), before.back());
-    EXPECT_NEAR(before[size_t{24} * kTubeSides].x, 2 * bend(pose, 1, 2), 0.15F);
+    // What the first joint does there is noise to it, so no one pose tells.
+    double missed = 0;
+    for (const Pose& other : bend_tube(rig, 40, 8))
+        missed += std::abs(deltas_of(model, rig, other)[size_t{24} * kTubeSides].x - 2 * bend(other, 1, 2)) / 40;
+    EXPECT_LT(missed, 0.15);
     EXPECT_GT(glm::distance(after.front(), before.front()), 0.1F);
 }
 

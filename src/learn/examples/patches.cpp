@@ -14,8 +14,8 @@ namespace {
 constexpr size_t kMostVertices = 220;
 constexpr float kMostImportance = 170;
 constexpr size_t kLeastVertices = 24;
-// However few its vertices, a character has limbs that move apart.
-constexpr size_t kLeastPatches = 12;
+// However few its vertices, a character with many bones has limbs that move apart.
+constexpr size_t kLimbPatches = 12;
 constexpr Index kWeightDimensions = 13;
 // Of skin weights against position.
 constexpr float kWeightEmphasis = 1.5F;
@@ -61,11 +61,10 @@ size_t bisect(const Table& all_features, std::vector<uint32_t>& vertices) {
     return std::clamp<size_t>((along.array() <= cut).count(), least, vertices.size() - least);
 }
 
-bool is_small_enough(const std::vector<uint32_t>& vertices, const Surface& surface, size_t of_all) {
+bool is_small_enough(const std::vector<uint32_t>& vertices, const Surface& surface, size_t most_vertices) {
     float importance = 0;
     for (const uint32_t vertex : vertices) importance += surface.importance[vertex];
-    return vertices.size() < 2 * kLeastVertices ||
-           (vertices.size() <= std::min(kMostVertices, of_all / kLeastPatches) && importance <= kMostImportance);
+    return vertices.size() < 2 * kLeastVertices || (vertices.size() <= most_vertices && importance <= kMostImportance);
 }
 
 // A ragged border is a long one, and borders cost bytes to hide.
@@ -136,11 +135,13 @@ Patches split_into_patches(const Rig& rig, const Surface& surface) {
     for (uint32_t vertex = 0; vertex < rig.rest.size(); ++vertex) {
         if (!surface.is_copy(vertex)) welded.push_back(vertex);
     }
+    const size_t least_patches = std::clamp<size_t>(2 * rig.bones.size() / 3, 1, kLimbPatches);
+    const size_t most_vertices = std::min(kMostVertices, welded.size() / least_patches);
     Patches pending = {welded};
     while (!pending.empty()) {
         std::vector<uint32_t> vertices = std::move(pending.back());
         pending.pop_back();
-        if (is_small_enough(vertices, surface, welded.size())) {
+        if (is_small_enough(vertices, surface, most_vertices)) {
             for (const uint32_t vertex : vertices) patch_of[vertex] = patch_count;
             ++patch_count;
         } else {
