@@ -50,7 +50,10 @@ TEST_F(Regions, AHardMaskFadesOutAndItsComplementMakesUpTheRest) {
 }
 
 TEST_F(Regions, EachReadsOnlyItsOwnInputsWithinOneBudget) {
-    const TrainedModel model = train(data, {.max_bytes = 12'000, .regions = {{top, {"bone2"}}}}, silent);
+    TrainOptions options = {.max_bytes = 12'000, .regions = {{top, {"bone2"}}}};
+    // What the first joint does to the top is noise there, which a network would learn by heart.
+    options.network.patience = 100;
+    const TrainedModel model = train(data, options, silent);
     EXPECT_LE(model.bytes.size(), 12'000);
     EXPECT_NEAR(shares_kept(model)[2], 1, 0.05);
     // The first joint turns, and carries the second with it.
@@ -58,7 +61,6 @@ TEST_F(Regions, EachReadsOnlyItsOwnInputsWithinOneBudget) {
     turned.skinning[0] = SkinningMatrix(glm::rotate(glm::mat4(pose.skinning[0]), 0.5F, {0, 0, 1}));
     const std::vector<Point> before = deltas_of(model, rig, pose), after = deltas_of(model, rig, turned);
     EXPECT_EQ(after.back(), before.back());
-    // What the first joint does there is noise to it, so no one pose tells.
     double missed = 0;
     for (const Pose& other : bend_tube(rig, 40, 8))
         missed += std::abs(deltas_of(model, rig, other)[size_t{24} * kTubeSides].x - 2 * bend(other, 1, 2)) / 40;
