@@ -80,7 +80,7 @@ public:
             all += moments_.emplace_back(inner(folds.rows(terms_, fold), folds.rows(terms_, fold)));
         }
         for (const Table& moments : moments_) without_.emplace_back(all - moments);
-        whole_.compute(all);
+        without_.emplace_back(all);
     }
 
     bool moves() const { return terms_.size() > 0; }
@@ -100,7 +100,7 @@ public:
         return gains;
     }
 
-    Table fitted(const Table& errors) const { return terms_ * Table(whole_.solve(inner(terms_, errors))); }
+    Table fitted(const Table& errors) const { return terms_ * Table(without_.back().solve(inner(terms_, errors))); }
 
 private:
     static Table inner(const Eigen::Ref<const Table>& left, const Eigen::Ref<const Table>& right) {
@@ -109,8 +109,7 @@ private:
 
     Table terms_;
     std::vector<Table> moments_;
-    std::vector<Eigen::LLT<Table>> without_;  // each fold
-    Eigen::LLT<Table> whole_;
+    std::vector<Eigen::LLT<Table>> without_;  // each fold, and last without none
 };
 
 // A row for each frame, with a sum of squares of 1 unless all is zero.
