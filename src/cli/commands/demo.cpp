@@ -29,10 +29,10 @@ public:
             return ParsedCommand(words).command->run(console);
         };
         const std::string model = in("bear.supple");
-        step({"poses", "--config", in("ranges.json"), "--count", small_ ? "400" : "2000", "-o", in("train.fbx")});
+        step({"poses", "--config", in("ranges.json"), "--count", small_ ? "400" : "1000", "-o", in("train.fbx")});
         step({"poses", "--config", in("ranges.json"), "--motion", "--count", "150", "-o", in("test.fbx")});
         step({"simulate", "--clip", in("train.fbx"), in("train.abc"), "--clip", in("test.fbx"), in("test.abc"),
-              "--cell-size", small_ ? "5cm" : "3cm"});
+              "--cell-size", "5cm"});
         step({"check", "--clip", in("train.fbx"), in("train.abc")});
         const Json trained = step({"train", "--clip", in("train.fbx"), in("train.abc"), "-o", model});
         const Json scored = step({"eval", model, "--clip", in("test.fbx"), in("test.abc")});
