@@ -46,10 +46,12 @@ std::vector<Lane> lanes_of(const SimulationJob& job, size_t vertices) {
     return lanes;
 }
 
+fs::path work_folder(const SimulationJob& job) { return fs::path(job.output) += ".partial"; }
+
 class Work {
 public:
     Work(const Simulation& simulation, const SimulationJob& job)
-        : simulation_(simulation), job_(job), folder_(fs::path(job.output) += ".partial") {}
+        : simulation_(simulation), job_(job), folder_(work_folder(job)) {}
 
     bool load(const FrameRange& frames, Chunk& chunk) const {
         return load_archive(file_of(frames), kChunkKind,
@@ -241,7 +243,7 @@ Estimate estimate(const Simulation& simulation, std::span<const SimulationJob> j
                                   start + step * static_cast<double>(longest - 1)});
         const uint64_t bytes = frames * simulation.written_vertices() * sizeof(Point);
         total.bytes += bytes;
-        require_room(job.output, total.bytes + (exists(fs::path(job.output) += ".partial") ? 0 : bytes));
+        require_room(job.output, total.bytes + (exists(work_folder(job)) ? 0 : bytes));
     }
     return total;
 }

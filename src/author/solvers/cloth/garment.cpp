@@ -104,10 +104,11 @@ std::vector<bool> colliding_bones(const Rig& rig, const Garment& garment) {
     std::vector<size_t> roots;
     for (const Bone& bone : rig.bones) roots.push_back(bone.parent < 0 ? roots.size() : roots[bone.parent]);
     const size_t wearer = roots[std::ranges::max_element(shares) - shares.begin()];
+    const auto anchor = static_cast<int>(anchor_bone(rig));
     std::vector<bool> collides;
     for (size_t bone = 0; bone < roots.size(); ++bone) {
         const int parent = rig.bones[bone].parent;
-        const bool is_next = parent >= 0 && shares[parent] >= kMuchWorn && parent != static_cast<int>(anchor_bone(rig));
+        const bool is_next = parent >= 0 && shares[parent] >= kMuchWorn && parent != anchor;
         collides.push_back(roots[bone] != wearer || shares[bone] >= kWorn || is_next);
     }
     return collides;
