@@ -148,7 +148,7 @@ typedef struct supple_pose {
     const float* curves;
     uint32_t curve_count;
     /* Since the instance's last pose; read only by models with state, which refuse a negative time.
-     * 0 is a cut: earlier poses are forgotten. */
+     * 0 is a cut: earlier poses are forgotten. For physics, so is a time of over two seconds. */
     float elapsed_seconds;
 } supple_pose;
 
@@ -176,6 +176,66 @@ supple_status supple_evaluate(supple_instance* instance, const supple_pose* pose
 /* The same, but adds to what `deltas` holds, so that several models of one stage can blend on one mesh.
  * Vertices that the model never moves cost nothing. */
 supple_status supple_evaluate_add(supple_instance* instance, const supple_pose* pose, float* deltas, size_t stride);
+
+/* How far the last pose, and for physics its motion, lay outside what the model was trained on: 0 inside, and 1 if
+ * some input passed its range by half the width of that range. The model stops each input at its range. */
+float supple_outside_training(const supple_instance* instance);
+
+/* ---- State ----
+ *
+ * A physics model steps at supple_description.steps_per_second, whatever the frame times, and shows the present with
+ * no delay. The same model, poses and times give the same state and deltas, bit for bit, on every processor.
+ * Nothing here allocates, and all of it may be called for a model without state. */
+
+/* Moves the state on as supple_evaluate does, and computes no deltas: for a character that is out of sight. */
+supple_status supple_step(supple_instance* instance, const supple_pose* pose);
+
+#define SUPPLE_MOST_SETTLE_SECONDS 10
+
+/* The next pose starts afresh, as the training clips did. A physics model then holds that pose for `settle_seconds`
+ * more before it is shown, which costs that many seconds' steps at once. */
+supple_status supple_reset(supple_instance* instance, float settle_seconds);
+
+/* The jump to the next pose is no motion: whatever swings carries on as it was, relative to the character. */
+supple_status supple_teleport(supple_instance* instance);
+
+size_t supple_state_bytes(const supple_model* model);
+
+/* `byte_count` must be supple_state_bytes. The bytes need no alignment, may be hashed or sent to another machine, and
+ * leave out the weight. */
+supple_status supple_save_state(const supple_instance* instance, void* bytes, size_t byte_count);
+
+/* Refuses the state of another model with SUPPLE_ERROR_ARGUMENT, and numbers that are not finite with
+ * SUPPLE_ERROR_DAMAGED. Any other bytes are safe. */
+supple_status supple_restore_state(supple_instance* instance, const void* bytes, size_t byte_count);
+
+/* ---- Collisions ---- */
+
+/* Writes supple_vertex_count(model) bytes: 1 for a vertex that the model never moves, and otherwise 0. */
+supple_status supple_find_pins(const supple_model* model, uint8_t* pinned);
+
+/* A sphere has both ends in one place. */
+typedef struct supple_capsule {
+    float from[3], to[3];
+    float radius;
+} supple_capsule;
+
+typedef struct supple_push_job {
+    size_t size;
+    uint32_t vertex_count;
+    /* Float triples, after skinning. The stride is in bytes; 0 if packed. */
+    float* positions;
+    size_t position_stride;
+    /* One byte for each vertex, as from supple_find_pins: non-zero ones stay. May be null. */
+    const uint8_t* pinned;
+    const supple_capsule* capsules;
+    uint32_t capsule_count;
+} supple_push_job;
+
+/* Moves each vertex that is inside a capsule to the nearest point of its surface, one capsule after another. It changes
+ * what is drawn, and no state. A capsule that is not finite is SUPPLE_ERROR_POSE. Needs no model, and never allocates.
+ */
+supple_status supple_push_out(const supple_push_job* job);
 
 /* ---- Surfaces, for models of SUPPLE_STAGE_SURFACE ---- */
 

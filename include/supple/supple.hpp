@@ -53,6 +53,13 @@ public:
     supple_stage delta_stage() const noexcept { return supple_delta_stage(get()); }
     bool has_state() const noexcept { return supple_has_state(get()) != 0; }
 
+    size_t state_bytes() const noexcept { return supple_state_bytes(get()); }
+
+    // A span shorter than the model's vertices is refused.
+    [[nodiscard]] supple_status find_pins(std::span<uint8_t> pinned) const noexcept {
+        return pinned.size() < vertex_count() ? SUPPLE_ERROR_ARGUMENT : supple_find_pins(get(), pinned.data());
+    }
+
     // Zeroed if the model is empty.
     supple_description description() const noexcept {
         supple_description result{};
@@ -92,6 +99,20 @@ public:
     supple_instance* get() const noexcept { return instance_.get(); }
 
     [[nodiscard]] supple_status set_weight(float weight) noexcept { return supple_set_weight(get(), weight); }
+
+    float outside_training() const noexcept { return supple_outside_training(get()); }
+
+    [[nodiscard]] supple_status step(const supple_pose& pose) noexcept { return supple_step(get(), &pose); }
+    [[nodiscard]] supple_status reset(float settle_seconds = 0) noexcept { return supple_reset(get(), settle_seconds); }
+    [[nodiscard]] supple_status teleport() noexcept { return supple_teleport(get()); }
+
+    [[nodiscard]] supple_status save_state(std::span<std::byte> bytes) const noexcept {
+        return supple_save_state(get(), bytes.data(), bytes.size());
+    }
+
+    [[nodiscard]] supple_status restore_state(std::span<const std::byte> bytes) noexcept {
+        return supple_restore_state(get(), bytes.data(), bytes.size());
+    }
 
     // Writes the first three floats of each vertex. A span shorter than the model's vertices is refused.
     template <FloatTriple Vertex>
@@ -194,6 +215,25 @@ template <FloatTriple Vertex>
     job.positions = reinterpret_cast<float*>(positions.data());
     job.rest_stride = job.delta_stride = job.position_stride = sizeof(Vertex);
     return supple_skin(&job, &pose);
+}
+
+// `pinned` is empty, or as long as `positions`.
+template <FloatTriple Vertex>
+[[nodiscard]] supple_status push_out(std::span<const supple_capsule> capsules, std::span<const uint8_t> pinned,
+                                     std::span<Vertex> positions) noexcept {
+    if (positions.size() > UINT32_MAX || capsules.size() > UINT32_MAX ||
+        (!pinned.empty() && pinned.size() != positions.size())) {
+        return SUPPLE_ERROR_ARGUMENT;
+    }
+    supple_push_job job{};
+    job.size = sizeof job;
+    job.vertex_count = static_cast<uint32_t>(positions.size());
+    job.positions = reinterpret_cast<float*>(positions.data());
+    job.position_stride = sizeof(Vertex);
+    job.pinned = pinned.empty() ? nullptr : pinned.data();
+    job.capsules = capsules.data();
+    job.capsule_count = static_cast<uint32_t>(capsules.size());
+    return supple_push_out(&job);
 }
 
 }  // namespace supple::runtime

@@ -43,6 +43,8 @@ void Gate::check_usage() const {
     if (figure_ && !limit_mm_) throw UsageError("--error-measure needs --fail-above");
 }
 
+bool Gate::limits_cross_talk() const { return kFigures[figure_.value_or(0)].name == "cross-talk"; }
+
 std::optional<Gate::Outcome> Gate::judge(const Diagnosis& found) const {
     if (!limit_mm_) return std::nullopt;
     const Figure& figure = kFigures[figure_.value_or(0)];

@@ -14,6 +14,7 @@ public:
     void declare(Options& options);
     // Throws UsageError.
     void check_usage() const;
+    bool limits_cross_talk() const;
 
     struct Outcome {
         bool passed = false;

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "base/text.h"
 #include "cli/dataset_options.h"
 #include "cli/project_file.h"
 #include "formats/shards/record.h"
@@ -92,6 +95,12 @@ void read_top(const ProjectFile& project, Options& command, const std::string& m
     }
 }
 
+bool trains_physics(const ProjectFile& project) {
+    return std::ranges::any_of(project.train.settings, [](const Setting& setting) {
+        return setting.option == "--model" && setting.values.size() == 1 && lower_case(setting.values[0]) == "physics";
+    });
+}
+
 void set_files(std::vector<ClipSource>& clips, std::filesystem::path ClipSource::*member, const Paths& files,
                const char* option) {
     if (!files.empty() && files.size() != clips.size())
@@ -148,6 +157,7 @@ void Project::declare_one_clip(Options& options) {
 }
 
 void Project::complete(Options& options, const std::string& model_option) {
+    bool has_inertia = false;
     if (!file_.empty()) {
         const ProjectFile project = read_project_file(file_);
         read_top(project, options, model_option, role_.has_value());
@@ -155,6 +165,7 @@ void Project::complete(Options& options, const std::string& model_option) {
         if (role_ == Clips::kSimulation) read_table(project, project.simulate, options);
         clips_ = read_clips(project, project.clips, clip_options_, options);
         eval_clips_ = read_clips(project, project.eval_clips, clip_options_, options);
+        has_inertia = trains_physics(project);
     }
     if (one_clip_.first.empty() != one_clip_.second.empty()) throw UsageError("give --anim and -o together");
     if (is_one_clip()) {
@@ -162,6 +173,7 @@ void Project::complete(Options& options, const std::string& model_option) {
         eval_clips_.clear();
     }
     take_given_clips();
+    set_inertia(has_inertia);
     if (role_ != Clips::kSimulation) {
         find_recorded_curves(clips_);
         find_recorded_curves(eval_clips_);
@@ -184,6 +196,12 @@ void Project::take_given_clips() {
     set_files(eval_clips_, &ClipSource::curves, given_eval_curves_, "--eval-curves");
     if (!evaluates && !clips_.empty() && !eval_clips_.empty() && clips_[0].base.empty() != eval_clips_[0].base.empty())
         throw UsageError("give base caches for both the clips and the evaluation clips, or for neither");
+}
+
+void Project::set_inertia(bool has_inertia) {
+    for (std::vector<ClipSource>* clips : {&clips_, &eval_clips_}) {
+        for (ClipSource& clip : *clips) clip.options.has_inertia = has_inertia;
+    }
 }
 
 DatasetSource Project::training() const { return {rigs_, clips_, rig_options_}; }

@@ -20,6 +20,9 @@ public:
     // The file's [train] table then sets the command's other options.
     void use_train_table() { uses_train_table_ = true; }
 
+    // For a physics model. The file's [train] table may say so too.
+    void set_inertia(bool has_inertia);
+
     const std::filesystem::path& file() const { return file_; }
     bool is_one_clip() const { return !one_clip_.first.empty(); }
     const Paths& rigs() const { return rigs_; }

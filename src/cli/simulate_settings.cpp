@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "cli/stage_values.h"
 #include "dataset/attributes.h"
 #include "formats/cache_file.h"
 
@@ -15,50 +16,8 @@ using enum SolverKind;
 
 const std::vector<std::string> kSolverNames = {"smooth", "flesh", "cloth"};
 
-auto between(double least, double most) {
-    return [=](std::string_view text) {
-        const std::string advice = fmt::format("Give a number from {:g} to {:g}, without its unit.", least, most);
-        const double number = parse_number(text, advice.c_str());
-        if (number < least || number > most) throw UsageError(advice);
-        return number;
-    };
-}
-
 double parse_length_or_none(const std::string& text) {
     return text == "0" || text == "0mm" || lower_case(text) == "none" ? 0 : parse_length_mm(text);
-}
-
-Point parse_point(std::span<const std::string> numbers, double most, const char* advice) {
-    const glm::dvec3 point(parse_number(numbers[0], advice), parse_number(numbers[1], advice),
-                           parse_number(numbers[2], advice));
-    if (!(glm::length(point) <= most)) throw UsageError(advice);
-    return point;
-}
-
-Point parse_wind(std::string_view text) {
-    constexpr const char* kAdvice = "Give metres a second along the rig's axes, up to 200, such as 5,0,0.";
-    const std::vector<std::string> numbers = parse_list(text);
-    if (numbers.size() != 3) throw UsageError(kAdvice);
-    return parse_point(numbers, 200, kAdvice);
-}
-
-Prop parse_prop(const std::string& text, size_t ends) {
-    constexpr double kFurthest = 1e9;
-    const char* advice =
-        ends == 1 ? "Give NAME=X,Y,Z,RADIUS in the rig's units, then optionally a bone, such as ball=0,50,0,20."
-                  : "Give NAME=X,Y,Z,X,Y,Z,RADIUS in the rig's units, then optionally a bone.";
-    const auto [name, list] = split_at_equals(text);
-    if (name.empty() || list.empty()) throw UsageError(advice);
-    if (name.find_first_of(":|") != std::string::npos || name == "wind")
-        throw UsageError("Give it another name, without : or |.");
-    const std::vector<std::string> values = parse_list(list);
-    if (values.size() != 3 * ends + 1 && values.size() != 3 * ends + 2) throw UsageError(advice);
-    const double radius = parse_number(values[3 * ends], advice);
-    if (radius <= 0 || radius > kFurthest) throw UsageError(advice);
-    Prop prop = {name, {}, static_cast<float>(radius), values.size() == 3 * ends + 2 ? values.back() : ""};
-    for (size_t end = 0; end < ends; ++end)
-        prop.ends.push_back(parse_point(std::span(values).subspan(3 * end), kFurthest, advice));
-    return prop;
 }
 
 // Those that are there without a record came from another solver, and may have taken days.
@@ -162,23 +121,12 @@ void SimulateSettings::declare_cloth(Options& options) {
 
 void SimulateSettings::declare_stage(Options& options) {
     Stage& stage = choice_.stage;
-    const auto adding = [&stage](size_t ends) {
-        return [&stage, ends](const std::string& text) {
-            Prop prop = parse_prop(text, ends);
-            if (std::ranges::count(stage.props, prop.name, &Prop::name) > 0)
-                throw UsageError("Give each a name of its own.");
-            stage.props.push_back(std::move(prop));
-        };
-    };
     only_for({kCloth},
              options.value("--wind", "X,Y,Z", stage.wind, parse_wind, "m/s; the curves wind.x, .y and .z override it"));
     only_for({kCloth},
              options.value("--gusts", "M/S", stage.gusts, between(0, 100), "smooth random wind on top of that"));
     only_for({kCloth}, options.value("--gust-seed", "N", stage.gust_seed, parse_whole_number, "for other gusts"));
-    only_for({kCloth}, options.each("--sphere", "NAME=X,Y,Z,R[,BONE]", adding(1),
-                                    "a collider; the curves NAME.x, .y and .z move it"));
-    only_for({kCloth},
-             options.each("--capsule", "NAME=X,Y,Z,X,Y,Z,R[,BONE]", adding(2), "likewise, with NAME.x2, .y2 and .z2"));
+    for (const size_t ends : {1, 2}) only_for({kCloth}, declare_prop(options, ends, stage.props));
 }
 
 void SimulateSettings::check_usage() const {

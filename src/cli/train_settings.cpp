@@ -4,9 +4,11 @@
 
 #include <cmath>
 
+#include "base/file.h"
 #include "cli/dataset_values.h"
 #include "learn/run_folder.h"
 #include "learn/train.h"
+#include "measure/player.h"
 #include "runtime/format.h"
 
 namespace supple::cli {
@@ -48,19 +50,20 @@ std::vector<uint64_t> parse_layers(std::string_view text) {
 
 }  // namespace
 
+std::string parse_kind(const std::string& text) { return model_kind_names()[parse_choice(text, model_kind_names())]; }
+
 void TrainSettings::declare(Options& options) {
-    const auto parse_kind = [](const std::string& text) {
-        return model_kind_names()[parse_choice(text, model_kind_names())];
-    };
     options.value("--model", "KIND", options_.kind, parse_kind, fmt::format("{}", fmt::join(model_kind_names(), ", ")));
     declare_budgets(options);
     options.value("--seed", "N", options_.seed, parse_whole_number, "The same inputs and seed give the same file");
+    options.input("--over", "MODEL", over_, "Learn what this model leaves out, and write both as one");
     declare_space(options);
     declare_inputs(options);
     declare_masks(options);
     declare_networks(options);
     declare_key_poses(options);
     morphs_.declare(options);
+    declare_physics(options);
     declare_run(options);
 }
 
@@ -135,14 +138,19 @@ void TrainSettings::declare_networks(Options& options) {
                   "Of the frames (default: a tenth, and at most about 256 frames)");
 }
 
+Option& TrainSettings::only_for(const char* kind, Option& option) {
+    option.help = fmt::format("{}: {}", kind, option.help);
+    option.take = [this, take = option.take, name = option.long_name(), kind](std::span<const std::string> values) {
+        take(values);
+        kind_options_.emplace_back(name, kind);
+    };
+    return option;
+}
+
 void TrainSettings::declare_key_poses(Options& options) {
     const auto add = [&](const char* name, const char* value_name, auto& target, auto parse,
                          const char* help) -> Option& {
-        const auto note_and_parse = [this, name, parse](const std::string& text) {
-            key_pose_option_ = name;
-            return parse(text);
-        };
-        return options.value(name, value_name, target, note_and_parse, std::string("nearest-neighbor: ") + help);
+        return only_for("nearest-neighbor", options.value(name, value_name, target, parse, help));
     };
     KeyPoseOptions& keys = options_.key_poses;
     add("--key-poses", "N", keys.count, from_zero_to(4096), "how many to find in each piece (default: 128)")
@@ -150,6 +158,24 @@ void TrainSettings::declare_key_poses(Options& options) {
     add("--key-frames", "LIST", keys.frames, parse_frame_list, "use these frames instead, such as 7,10:19");
     add("--blend-time", "SECONDS", keys.blend_seconds, parse_blend_time, "of a fade between key poses (default: 0.2)");
     add("--base-shapes", "N", keys.base_shapes, count_up_to(128), "of each piece's smooth base model (default: 16)");
+}
+
+void TrainSettings::declare_physics(Options& options) {
+    const auto add = [&](const char* name, const char* value_name, auto& target, auto parse, const char* help) {
+        only_for("physics", options.value(name, value_name, target, parse, help));
+    };
+    const auto parse_names = [](const std::string& text) { return text == "none" ? Patterns{} : parse_list(text); };
+    PhysicsOptions& physics = options_.physics;
+    add("--modes", "N", physics.modes, count_up_to(512), "shapes in its state (default: 64, or 128 from much data)");
+    add("--mirror", "YES|NO", physics.mirrors, one_of<bool>({"no", "yes"}),
+        "learn each clip mirrored too (default: where the data allows)");
+    add("--wind", "NAMES", physics.wind, parse_names, "curves that keep it moving, or none (default: '*wind*')");
+    add("--colliders", "NAMES", physics.colliders, parse_names,
+        "x, y and z curves that are places in the world, or none (default: by the data)");
+    add("--liveliness", "WEIGHT", physics.liveliness, between(0, 10),
+        "higher keeps more of the motion, lower errs less (default: 1)");
+    add("--rest-time", "SECONDS", physics.rest_seconds, between(0, 600),
+        "in which it comes to rest once the inputs do; 0 leaves that to what it learned (default: 5)");
 }
 
 void TrainSettings::declare_run(Options& options) {
@@ -168,8 +194,14 @@ TrainOptions TrainSettings::for_rig(const Rig& rig, const std::filesystem::path&
     if (options.space.smoothing > 0 && options.space.stage != SUPPLE_STAGE_SURFACE) {
         throw UsageError("--surface-smoothing needs --delta-space surface");
     }
-    if (!key_pose_option_.empty() && options.kind != "nearest-neighbor") {
-        throw UsageError(key_pose_option_ + " needs --model nearest-neighbor");
+    for (const auto& [name, kind] : kind_options_) {
+        if (kind != options.kind) throw UsageError(fmt::format("{} needs --model {}", name, kind));
+    }
+    if (options.network.dropout > 0 && has_inertia(options.kind))
+        throw UsageError("--dropout does not apply to a physics model, which trains with noise\n  Leave it out.");
+    if (!over_.empty()) {
+        load_model(over_);
+        options.over = read_file(over_);
     }
     if (max_error_mm_) options.max_error = {*max_error_mm_, limits_p99_};
     if (options.run.folder.empty() && !model.empty()) options.run.folder = run_folder_of(model);

@@ -10,6 +10,8 @@
 
 namespace supple::cli {
 
+std::string parse_kind(const std::string& text);
+
 // The options of training that train and sweep share.
 class TrainSettings {
 public:
@@ -24,12 +26,16 @@ private:
     void declare_masks(Options& options);
     void declare_networks(Options& options);
     void declare_key_poses(Options& options);
+    void declare_physics(Options& options);
+    // An option that only one kind takes.
+    Option& only_for(const char* kind, Option& option);
     void declare_run(Options& options);
 
     TrainOptions options_;
     std::optional<double> max_error_mm_;
     bool limits_p99_ = false, keeps_no_run_ = false;
-    std::string key_pose_option_;  // one that was given
+    std::vector<std::pair<std::string, std::string>> kind_options_;  // those that were given, and their kinds
+    std::filesystem::path over_;
     MorphSettings morphs_;
     MaskChoice mask_;
     std::vector<std::pair<MaskChoice, Patterns>> regions_;

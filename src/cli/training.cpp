@@ -8,16 +8,10 @@
 #include "base/text.h"
 #include "cli/dataset_options.h"
 #include "cli/measure_report.h"
-#include "dataset/subset.h"
 #include "measure/diagnosis/training_record.h"
 
 namespace supple::cli {
 namespace {
-
-SkinningAndModel score(const Dataset& data, const std::vector<size_t>& frames, const Player& player,
-                       Progress& progress) {
-    return measure_model(even_sample(data, frames), player, progress);
-}
 
 Json to_json(const SkinningAndModel& scores, size_t frame_count) {
     return Json::object(
@@ -63,8 +57,8 @@ Json train_and_report(const Dataset& data, const TrainOptions& options, const st
     const Player player(model.bytes, to_text(output), data.rig());
     write_file(output, model.bytes);
 
-    const SkinningAndModel training = score(data, model.training_frames, player, console);
-    const SkinningAndModel validation = score(data, model.validation_frames, player, console);
+    const SkinningAndModel training = measure_sample(data, model.training_frames, player, console);
+    const SkinningAndModel validation = measure_sample(data, model.validation_frames, player, console);
     Findings findings = data.findings();
     findings.insert(findings.end(), model.findings.begin(), model.findings.end());
     diagnosis::keep_record(options.run.folder, data, model.bytes,
@@ -86,9 +80,10 @@ Json train_and_report(const Dataset& data, const TrainOptions& options, const st
     }
     console.print(
         fmt::format("On the frames that it trained on, its mean error is {:.3f} mm.", training.model.mean_mm));
-    console.print(model.rest_is_exact
-                      ? "The rest pose is exact."
-                      : "The rest pose is not pinned: no frame has it, or the cache differs from the rig there.");
+    if (!player.is_physics())
+        console.print(model.rest_is_exact
+                          ? "The rest pose is exact."
+                          : "The rest pose is not pinned: no frame has it, or the cache differs from the rig there.");
     console.print(fmt::format("Wrote {} ({}).", to_text(output), format_bytes(model.bytes.size())));
     Json result = Json::object(
         {{"output", to_text(output)},

@@ -198,6 +198,13 @@ double parse_share_up_to(std::string_view text, double most) {
     return share;
 }
 
+double parse_between(std::string_view text, double least, double most) {
+    const std::string advice = fmt::format("Give a number from {:g} to {:g}, without its unit.", least, most);
+    const double number = parse_number(text, advice.c_str());
+    if (number < least || number > most) throw UsageError(advice);
+    return number;
+}
+
 std::string format_bytes(uint64_t bytes) {
     const auto size = static_cast<double>(bytes);
     if (bytes < 1000) return fmt::format("{} bytes", bytes);

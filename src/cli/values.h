@@ -45,7 +45,11 @@ std::pair<std::string, std::string> split_at_equals(const std::string& text);
 size_t parse_choice(std::string_view text, const std::vector<std::string>& names);
 // "0.1" or "10%".
 double parse_share_up_to(std::string_view text, double most);
+double parse_between(std::string_view text, double least, double most);
 
+inline auto between(double least, double most) {
+    return [=](std::string_view text) { return parse_between(text, least, most); };
+}
 inline auto count_up_to(size_t most) {
     return [most](std::string_view text) { return parse_count_up_to(text, most); };
 }

@@ -55,6 +55,7 @@ struct Evidence {
     const PairNames& names;
     const Alignment& alignment;
     const CacheOverrides& given;
+    bool has_inertia;
     double radius = radius_of(samples.skinned, samples.frame_count);
     std::vector<double> gaps = distances(samples.skinned, samples.cached);
     std::vector<double> vertex_gaps = vertex_means(gaps, samples);
@@ -62,6 +63,11 @@ struct Evidence {
     Alignment turn = find_alignment(centred(samples), rig.space, {.metres_per_unit = rig.space.metres_per_unit});
     Samples turned = aligned(samples, turn);
 
+    // As a flag does in the wind, or a skirt between moving legs.
+    bool hangs_from_pins() const {
+        const auto stays = [&](double gap) { return gap < 1e-3 * radius; };
+        return has_inertia && is_pinned(static_cast<size_t>(std::ranges::count_if(vertex_gaps, stays)));
+    }
     std::string mm(double length) const { return millimetres(length * rig.space.metres_per_unit * 1000); }
     bool is_pinned(size_t count) const {
         return count > 0 && static_cast<double>(count) >= kPinnedShare * static_cast<double>(samples.vertex_count());
@@ -133,7 +139,7 @@ std::optional<Finding> check_root_motion(const Evidence& e) {
 
 std::optional<Finding> check_animation_moves(const Evidence& e) {
     const double travel = mean(lengths(movement(e.samples.cached, e.samples.vertex_count())));
-    if (travel < 0.01 * e.radius || e.samples.poses_differ) return {};
+    if (travel < 0.01 * e.radius || e.samples.poses_differ || e.hangs_from_pins()) return {};
     return make_finding(
         Severity::kError, "animation_still",
         fmt::format("nothing in {} moves the rig, but {} moves", e.names.animation, e.names.cache),
@@ -148,12 +154,12 @@ std::optional<Finding> check_rig_is_skinned(const Evidence& e) {
     if (travel < 0.1 * e.radius || mean(lengths(movement(e.samples.skinned, count))) > 1e-6 * e.radius) return {};
     const bool has_skeleton = e.rig.bones.size() > e.rig.meshes.size();
     // Without a skeleton, only curves can make poses differ: a face that they alone drive.
-    if (has_skeleton != e.samples.poses_differ) return {};
+    if (has_skeleton != e.samples.poses_differ || e.hangs_from_pins()) return {};
     return make_finding(
         Severity::kError, "rig_not_skinned",
         fmt::format("no bone that {} moves carries a vertex of {}", e.names.animation, e.names.rig),
         fmt::format("The rig's vertices stay still, while the cache's stray {} on average.", e.mm(travel)),
-        "Export the rig again, with its skin weights.");
+        "Export the rig again, with its skin weights. For cloth that hangs still, give --model physics.");
 }
 
 std::optional<Finding> check_same_animation(const Evidence& e) {
@@ -228,7 +234,7 @@ std::optional<Finding> check_faint_offset(const Evidence& e) {
 }  // namespace
 
 std::optional<Finding> check_fit(const Pair& pair, const Samples& samples, const Alignment& alignment) {
-    const Evidence evidence{pair.rig, samples, pair.names, alignment, pair.options.cache};
+    const Evidence evidence{pair.rig, samples, pair.names, alignment, pair.options.cache, pair.options.has_inertia};
     for (const Check check : {check_axes, check_fixed_transform, check_rig_is_skinned, check_animation_moves,
                               check_same_animation, check_root_motion, check_distance, check_faint_offset}) {
         if (auto finding = check(evidence)) return finding;

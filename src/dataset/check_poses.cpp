@@ -171,8 +171,8 @@ void report_clashes(const Rig& rig, std::span<const Clip> clips, const std::vect
                                              fmt::format("{} keeps moving while the pose holds, in frames {}",
                                                          clip.cache_name, list_frames(frames)),
                                              evidence,
-                                             "A model of the pose alone learns their average. Simulate without "
-                                             "inertia, or let each pose settle.")
+                                             "A model of the pose alone learns their average. Give --model physics, "
+                                             "simulate without inertia, or let each pose settle.")
                               : make_finding(Severity::kWarning, "contradictory_frames",
                                              fmt::format("{} gives other shapes to poses seen before, in frames {}",
                                                          clip.cache_name, list_frames(frames)),
@@ -187,7 +187,8 @@ void report_clashes(const Rig& rig, std::span<const Clip> clips, const std::vect
 
 }  // namespace
 
-void check_poses(const Rig& rig, std::span<const Clip> clips, std::span<const Scan> scans, Findings& findings) {
+void check_poses(const Rig& rig, std::span<const Clip> clips, std::span<const Scan> scans, bool has_inertia,
+                 Findings& findings) {
     const Examples examples(rig, clips, scans);
     const std::vector<float> first = examples.inputs({});
     std::vector<float> ranges(first.size());
@@ -207,6 +208,7 @@ void check_poses(const Rig& rig, std::span<const Clip> clips, std::span<const Sc
         }
     }
     report_still(rig, examples, ranges, findings);
+    if (has_inertia) return;
 
     std::vector<double> sizes;
     for (const size_t index : scatter(all.size(), 64)) {

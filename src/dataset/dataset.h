@@ -22,6 +22,7 @@ struct Clip {
     std::vector<Pose> poses;  // one for each moment
     // What moves the aligned cache onto the rig: nothing, one matrix for all moments, or one for each.
     std::vector<SkinningMatrix> placements;
+    double frames_per_second = 30;  // of the animation
 };
 
 // A rig and its clips, checked and aligned; see open_dataset. The chosen frames of all clips are numbered from 0.
@@ -50,6 +51,7 @@ public:
     // Whether the poses have a base; all do or none.
     bool has_base() const { return !poses_.empty() && poses_[0].base; }
     const Moment& moment(size_t frame) const;
+    double frames_per_second(size_t frame) const { return clips_[clip_of(frame)].frames_per_second; }
     // Such as "frame 0 of walk.abc (its frame 1001)".
     std::string describe_frame(size_t frame) const;
 

@@ -79,7 +79,8 @@ std::pair<Clip, Scan> open_clip(const Character& character, const ClipSource& so
     if (options.needs_exact_bones) refuse_other_bones(options, findings);
     if (has_error(findings)) return {};
     Clip clip{.cache_name = names.cache,
-              .cache = open_cache(source.cache, {options.object, options.frames_per_second})};
+              .cache = open_cache(source.cache, {options.object, options.frames_per_second}),
+              .frames_per_second = motion.frames_per_second()};
     within(options.frames, motion.frame_count(), names.animation);
 
     const Pair pair{character.rig, motion.timeline(), *clip.cache, names, with_recorded_timing(source, motion)};
@@ -132,7 +133,7 @@ CheckedDataset check_dataset(const Character& character, const DatasetSource& so
         findings.insert(findings.end(), found.begin(), found.end());
     }
     if (has_error(findings)) return {findings};
-    if (!scans.empty()) check_poses(character.rig, clips, scans, findings);
+    if (!scans.empty()) check_poses(character.rig, clips, scans, source.clips[0].options.has_inertia, findings);
     return {findings, Dataset(character.rig, std::move(clips), findings, character.weight_bits)};
 }
 

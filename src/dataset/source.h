@@ -60,7 +60,8 @@ struct ClipOptions {
     std::optional<std::string> bone_namespace;  // of the character in the animation file
     CacheOverrides cache;
     bool needs_exact_bones = false;
-    std::string base_object;  // empty: as `object`
+    std::string base_object;   // empty: as `object`
+    bool has_inertia = false;  // for a physics model, so the cache may move while the skin does not
 };
 
 struct ClipSource {

@@ -31,11 +31,11 @@ Dataset subset(const Dataset& data, std::vector<size_t> frames) {
     return {data.rig(), std::move(poses), std::make_shared<ChosenFrames>(data, std::move(frames))};
 }
 
-Dataset even_sample(const Dataset& data, const std::vector<size_t>& frames) {
+std::vector<size_t> even_sample(const std::vector<size_t>& frames) {
     constexpr size_t kMostFrames = 400;
     std::vector<size_t> sample(std::min(frames.size(), kMostFrames));
     for (size_t i = 0; i < sample.size(); ++i) sample[i] = frames[i * frames.size() / sample.size()];
-    return subset(data, std::move(sample));
+    return sample;
 }
 
 }  // namespace supple

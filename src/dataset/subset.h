@@ -10,6 +10,6 @@ namespace supple {
 Dataset subset(const Dataset& data, std::vector<size_t> frames);
 
 // A subset of at most some hundreds of `frames`, evenly spread, since the cache may be very long.
-Dataset even_sample(const Dataset& data, const std::vector<size_t>& frames);
+std::vector<size_t> even_sample(const std::vector<size_t>& frames);
 
 }  // namespace supple

@@ -55,6 +55,8 @@ void check_options(const Rig& rig, const TrainOptions& options) {
     if (options.narrow_shapes && options.kind != "default")
         throw Error("option_of_other_kind", "--shape-bits is for the default model alone", "", "Leave it out.");
     check_morph_inputs(rig, options.morphs);
+    if (options.physics.wind != PhysicsOptions().wind) check_patterns(rig, options.physics.wind);
+    if (options.physics.colliders) check_patterns(rig, *options.physics.colliders);
     if (options.validation_share == 0 && (options.max_error || options.network.patience > 0)) {
         throw Error("no_validation_frames", "--max-error and --early-stopping need validation frames", "",
                     "Raise --validation-share above 0.");

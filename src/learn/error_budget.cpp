@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dataset/subset.h"
-#include "measure/errors.h"
-#include "measure/player.h"
+#include "measure/model_errors.h"
 
 namespace supple::learn {
 namespace {
@@ -33,10 +31,7 @@ struct Trial {
 class Search {
 public:
     Search(const ErrorBudget& budget, const Dataset& data, Training& training, Progress& progress)
-        : budget_(budget),
-          validation_(even_sample(data, training.validation_frames())),
-          training_(training),
-          progress_(progress) {}
+        : budget_(budget), data_(data), training_(training), progress_(progress) {}
 
     bool meets(const Trial& trial) const { return trial.mm <= budget_.mm; }
 
@@ -72,14 +67,13 @@ private:
     Trial pack(size_t bytes) const {
         Trial trial = {bytes, training_.pack(bytes, progress_)};
         const Player player(trial.bytes, "the model", training_.rig());
-        const Deformer model = [&](const Pose& pose, std::span<Point> out) { player.deform(pose, out); };
-        const ErrorFigures figures = measure_errors(validation_, {model}, progress_)[0];
+        const ErrorFigures figures = measure_sample(data_, training_.validation_frames(), player, progress_).model;
         trial.mm = budget_.is_p99 ? figures.p99_mm : figures.mean_mm;
         return trial;
     }
 
     ErrorBudget budget_;
-    Dataset validation_;
+    const Dataset& data_;
     Training& training_;
     Progress& progress_;
 };

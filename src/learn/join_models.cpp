@@ -36,7 +36,11 @@ std::string difference(const runtime::Sections& a, const runtime::Sections& b) {
         return "Their bones, their curves or the names of their meshes differ.";
     }
     if (!same(a.meshes, b.meshes)) return "Their polygons or skin weights differ.";
-    return same(a.info, b.info) ? "" : "Their units, axes, skinning or bases differ.";
+    if (ours.steps_per_second > 0 && theirs.steps_per_second > 0 && ours.steps_per_second != theirs.steps_per_second)
+        return fmt::format("They step {:g} and {:g} times a second.", ours.steps_per_second, theirs.steps_per_second);
+    format::Info at_our_rate = theirs;
+    at_our_rate.steps_per_second = ours.steps_per_second;
+    return same(a.info, {&at_our_rate, 1}) ? "" : "Their units, axes, skinning or bases differ.";
 }
 
 // `rig` is empty for a later part.
@@ -62,7 +66,9 @@ std::string blend_models(std::span<const WeightedModel> models) {
     if (models.empty()) throw Error("no_models", "there are no models to join", "", "Give at least one.");
     if (models.size() == 1 && models[0].weight == 1) return models[0].bytes;
     const runtime::Model first = load(models[0]);
-    const runtime::Sections& rig = first.get()->file;
+    runtime::Sections rig = first.get()->file;
+    format::Info info = rig.info[0];
+    rig.info = {&info, 1};
     std::string later;
     size_t count = 0;
     for (const WeightedModel& given : models) {
@@ -71,6 +77,7 @@ std::string blend_models(std::span<const WeightedModel> models) {
             throw Error("models_differ", fmt::format("{} and {} cannot be joined", models[0].name, given.name), why,
                         "Train both on the same rig, with the same options for its skin and the same --delta-space.");
         }
+        info.steps_per_second = std::max(info.steps_per_second, model.description().steps_per_second);
         for (const supple_model* part = model.get(); part != nullptr; part = part->next_part) {
             if (count++ == 0) continue;
             later.resize(format::aligned(later.size()));

@@ -114,6 +114,17 @@ format::Span ModelWriter::add_inputs(std::span<const format::Source> sources, st
     return add_values(size_of(inputs));
 }
 
+format::Span ModelWriter::add_dynamics(const format::Dynamics& dynamics, float steps_per_second,
+                                       std::span<const format::Bearing> bearings, std::span<const format::Gauge> gauges,
+                                       std::span<const format::Mode> modes) {
+    file_.info[0].steps_per_second = steps_per_second;
+    file_.dynamics = {dynamics};
+    file_.bearings.assign(bearings.begin(), bearings.end());
+    file_.gauges.assign(gauges.begin(), gauges.end());
+    file_.modes.assign(modes.begin(), modes.end());
+    return add_values(size_of(gauges) + 2 * size_of(modes));
+}
+
 format::Span ModelWriter::add_copy(const std::vector<format::Span>& read) {
     file_.layers.push_back({format::LayerKind::kCopy, {.rows = column_count(read)}});
     layer_matrices_.push_back({read});
@@ -178,22 +189,10 @@ std::string ModelWriter::finish() const {
     if (std::ranges::count(narrow_shapes, 0) == std::ssize(narrow_shapes)) narrow_shapes.clear();
     file.constants.resize(file.constants.size() + format::kSlackBytes / sizeof(float));
     file.weights.resize(file.weights.size() + format::kSlackBytes);
-    return write_container({file.info,
-                            file.text,
-                            file.bones,
-                            file.curves,
-                            file.meshes,
-                            file.sources,
-                            file.inputs,
-                            file.spans,
-                            file.layers,
-                            file.patches,
-                            encode_runs(patch_of),
-                            file.copies,
-                            file.constants,
-                            file.weights,
-                            {},
-                            narrow_shapes});
+    return write_container(
+        {file.info,  file.text,     file.bones,    file.curves,           file.meshes, file.sources,   file.inputs,
+         file.spans, file.layers,   file.patches,  encode_runs(patch_of), file.copies, file.constants, file.weights,
+         {},         narrow_shapes, file.dynamics, file.bearings,         file.gauges, file.modes});
 }
 
 }  // namespace supple::learn

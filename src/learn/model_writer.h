@@ -20,6 +20,10 @@ public:
     explicit ModelWriter(const Rig& rig, const DeltaSpace& space = {});
 
     format::Span add_inputs(std::span<const format::Source> sources, std::span<const format::Input> inputs);
+    // After the inputs, and before any layer. Returns the gauges' values, the places and the speeds, end to end.
+    format::Span add_dynamics(const format::Dynamics& dynamics, float steps_per_second,
+                              std::span<const format::Bearing> bearings, std::span<const format::Gauge> gauges,
+                              std::span<const format::Mode> modes);
     format::Span add_copy(const std::vector<format::Span>& read);
     format::Span add_layer(format::LayerKind kind, const std::vector<format::Span>& read,
                            std::span<const int8_t> weights, std::span<const float> constants);
@@ -50,6 +54,10 @@ private:
         std::vector<format::Copy> copies;
         std::vector<float> constants;
         std::vector<int8_t> weights;
+        std::vector<format::Dynamics> dynamics;
+        std::vector<format::Bearing> bearings;
+        std::vector<format::Gauge> gauges;
+        std::vector<format::Mode> modes;
     };
     // The loader checks that products use spans and weights in order, layers before patches.
     struct Matrix {

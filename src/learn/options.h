@@ -81,6 +81,17 @@ struct MorphOptions {
 SUPPLE_FIELDS(MorphOptions, per_input, groups, masks, mask_reach, count, target_accuracy, zero_threshold_mm,
               compression_level)
 
+// Of the physics kind.
+struct PhysicsOptions {
+    uint64_t modes = 0;
+    std::optional<bool> mirrors;
+    Patterns wind = {"*wind*"};
+    std::optional<Patterns> colliders;
+    double liveliness = 1;
+    double rest_seconds = 5;  // 0 for never
+};
+SUPPLE_FIELDS(PhysicsOptions, modes, mirrors, wind, colliders, liveliness, rest_seconds)
+
 struct ErrorBudget {
     double mm = 0;
     bool is_p99 = false;  // otherwise the mean
@@ -114,8 +125,10 @@ struct TrainOptions {
     KeyPoseOptions key_poses;
     RunOptions run;
     MorphOptions morphs;
+    PhysicsOptions physics;
+    std::string over;  // the bytes of a model to add to, which the result includes
 };
 SUPPLE_FIELDS(TrainOptions, max_bytes, seed, max_error, kind, quality, narrow_shapes, space, inputs, mask, importance,
-              regions, feather, network, validation_share, key_poses, run, morphs)
+              regions, feather, network, validation_share, key_poses, run, morphs, physics, over)
 
 }  // namespace supple

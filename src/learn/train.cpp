@@ -15,6 +15,8 @@ std::vector<std::string> model_kind_names() {
     return names;
 }
 
+bool has_inertia(std::string_view kind) { return learn::find_kind(kind).has_inertia; }
+
 TrainedModel train(const Dataset& data, const TrainOptions& options, Progress& progress) {
     Training training(data, options, progress);
     if (options.max_error) return learn::smallest_within(*options.max_error, data, training, progress);

@@ -37,6 +37,9 @@ struct TrainedModel {
 
 std::vector<std::string> model_kind_names();
 
+// Whether that kind learns from frames in order.
+bool has_inertia(std::string_view kind);
+
 // Refuses options that do not fit the rig. Training does so too, but this is quick.
 void check_options(const Rig& rig, const TrainOptions& options);
 

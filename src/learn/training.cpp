@@ -8,6 +8,7 @@
 #include "learn/join_models.h"
 #include "learn/model_file.h"
 #include "learn/parts.h"
+#include "measure/player.h"
 #include "scene/rig_fields.h"
 
 namespace supple::learn {
@@ -17,7 +18,7 @@ constexpr size_t kLeastFrames = 10;
 // At most, for the padding and the section that joining adds.
 constexpr size_t kJoiningBytes = 3 * format::kSectionAlignment;
 constexpr const char* kFile = "model";
-constexpr std::string_view kFileKind = "model 2";
+constexpr std::string_view kFileKind = "model 3";
 
 void check_frames(const Dataset& data) {
     if (data.frame_count() >= kLeastFrames) return;
@@ -30,6 +31,19 @@ void check_size(size_t bytes, size_t max_bytes, const char* what) {
     if (bytes <= max_bytes) return;
     throw Error("size_too_small", fmt::format("no such model of this rig fits in {} bytes", max_bytes),
                 fmt::format("{} {} bytes.", what, bytes), "Raise --max-size.");
+}
+
+// Now, since they are joined only after training.
+void check_lower_model(const Dataset& data, const TrainOptions& options) {
+    if (options.over.empty()) return;
+    const std::string name = "the model of --over";
+    if (Player(options.over, name, data.rig()).model().has_state()) {
+        throw Error("lower_model_has_state", name + " remembers earlier poses", "",
+                    "Give one that depends on the pose alone.");
+    }
+    const Examples none = {.weight_bits = data.weight_bits(), .space = options.space, .has_base = data.has_base()};
+    blend_models(std::array{WeightedModel{name, options.over},
+                            WeightedModel{"the new one", begin_model(data.rig(), none).finish()}});
 }
 
 std::vector<size_t> sorted(std::span<const size_t> frames) {
@@ -73,16 +87,18 @@ std::vector<float> joint_errors(const std::vector<FitReport>& reports, const Exa
 }  // namespace
 
 Training::Training(const Dataset& data, const TrainOptions& options, Progress& progress)
-    : rig_(data.rig()), options_(options), run_(options.run) {
+    : data_(&data), rig_(data.rig()), options_(options), run_(options.run) {
     check_frames(data);
     check_options(rig_, options);
+    check_lower_model(data, options);
     keep_blas_on_one_thread();
     parts_ = split_into_parts(data, reuse_or_extract(data, options, run_, progress), options, findings_);
     if (parts_.empty()) {
         throw Error("bad_mask", "the mask and the regions share no vertex", "", "Check that they are of one mesh.");
     }
     check_size(least_bytes(), usual_bytes(), "Its names and its list of vertices alone take");
-    if (std::ranges::all_of(parts_, [](const Examples& part) { return part.controls.empty(); })) {
+    if (!kind().has_inertia &&
+        std::ranges::all_of(parts_, [](const Examples& part) { return part.controls.empty(); })) {
         findings_.push_back(
             make_finding(Severity::kWarning, "nothing_moves", "no bone or curve that the model reads moves in training",
                          "Moving the character as a whole does not count. The model can only add one fixed shape.",
@@ -136,20 +152,23 @@ std::vector<size_t> Training::validation_frames() const {
 }
 
 size_t Training::usual_bytes() const {
-    return options_.max_bytes.value_or(kind().default_bytes != nullptr ? kind().default_bytes(rig_) : kAnySize);
+    return options_.max_bytes.value_or(kind().default_bytes != nullptr ? kind().default_bytes(rig_) + lower_bytes()
+                                                                       : kAnySize);
 }
 
+size_t Training::lower_bytes() const { return options_.over.empty() ? 0 : options_.over.size() + kJoiningBytes; }
+
 size_t Training::least_bytes() const {
-    return parts_.size() * (least_model_bytes(rig_, parts_[0]) + kJoiningBytes) - kJoiningBytes;
+    return parts_.size() * (least_model_bytes(rig_, parts_[0]) + kJoiningBytes) - kJoiningBytes + lower_bytes();
 }
 
 Job Training::job(size_t part, size_t max_bytes, Progress& progress) const {
-    if (parts_.size() > 1 && max_bytes != kAnySize) {
+    if ((parts_.size() > 1 || !options_.over.empty()) && max_bytes != kAnySize) {
         const auto spare = static_cast<double>(max_bytes - std::min(max_bytes, least_bytes()));
         max_bytes =
             least_model_bytes(rig_, parts_[part]) + static_cast<size_t>(spare * share_bytes(parts_, spare)[part]);
     }
-    return {rig_, parts_[part], options_, max_bytes, progress};
+    return {rig_, parts_[part], options_, max_bytes, progress, data_};
 }
 
 void Training::fit(size_t max_bytes, Progress& progress) {
@@ -165,6 +184,7 @@ std::string Training::pack(size_t max_bytes, Progress& progress) const {
     std::vector<std::string> files;
     for (size_t part = 0; part < parts_.size(); ++part)
         files.push_back(models_[part]->pack(job(part, max_bytes, progress)));
+    if (!options_.over.empty()) files.insert(files.begin(), options_.over);
     return join_models(files);
 }
 
@@ -175,7 +195,7 @@ TrainedModel Training::describe(std::string bytes, size_t max_bytes) const {
                           .training_frames = sorted(std::span(first.holdout.frames).first(first.training_count())),
                           .validation_frames = validation_frames(),
                           .patch_count = first.patches.size(),
-                          .rest_is_exact = first.rest_is_exact,
+                          .rest_is_exact = first.rest_is_exact && !kind().has_inertia,
                           .findings = run_.findings(),
                           .kind = options_.kind};
     add_new(findings_, model.findings);

@@ -11,6 +11,7 @@ namespace supple::learn {
 // A model of any kind between its examples and its file. It can be fitted and packed again for other budgets.
 class Training {
 public:
+    // The dataset must outlive it.
     Training(const Dataset& data, const TrainOptions& options, Progress& progress);
     // The training that gave `model`, from its run folder. Throws Error.
     Training(std::string_view model, const std::filesystem::path& folder);
@@ -33,10 +34,12 @@ public:
     TrainedModel describe(std::string bytes, size_t max_bytes) const;
 
 private:
+    size_t lower_bytes() const;
     Job job(size_t part, size_t max_bytes, Progress& progress) const;
     // False if loading, and the examples are gone.
     bool pass_parts(Archive& archive);
 
+    const Dataset* data_ = nullptr;  // unless it came from a run folder
     Rig rig_;
     TrainOptions options_;
     RunFolder run_;

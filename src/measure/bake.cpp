@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.h"
 #include "dataset/like.h"
 #include "dataset/wording.h"
 #include "formats/cache_file.h"
@@ -101,6 +102,8 @@ Bake::Bake(const BakeRequest& request)
         throw_first_error(findings_);
     }
     choose_frames(request);
+    if (player_ && player_->is_physics() && !request.cuts) roll_out();
+    if (!request.props.empty()) props_.emplace(request.props, character_.rig, player_ ? &*player_ : nullptr);
     if (request.like.empty()) {
         layout_.tracks = tracks_of(character_.rig.meshes);
     } else {
@@ -155,9 +158,19 @@ void Bake::lay_out_like(const BakeRequest& request) {
     like_ = std::move(mapping);
 }
 
+// From the animation's first frame, so that a frame is the same whichever others are baked.
+void Bake::roll_out() {
+    if (!player_) return;
+    poses_.resize(motion_.frame_count());
+    parallel_for(poses_.size(), [&](size_t frame) { poses_[frame] = motion_.pose_of(frame); });
+    rollout_.emplace(*player_, poses_, find_shots(character_.rig, poses_, 1 / motion_.frames_per_second()));
+}
+
+double Bake::frame_at(double seconds) const { return (seconds - motion_.seconds_of(0)) * motion_.frames_per_second(); }
+
 Pose Bake::pose_at(double seconds) const {
     Pose pose = motion_.pose_at(seconds);
-    const double frame = (seconds - motion_.seconds_of(0)) * motion_.frames_per_second();
+    const double frame = frame_at(seconds);
     if (!base_ || base_->attach(frame, pose)) return pose;
     throw Error("base_frames_missing", fmt::format("the base cache has no sound sample at frame {:.7g}", frame), "",
                 "Bake only the frames that it has, with --frames.");
@@ -166,7 +179,7 @@ Pose Bake::pose_at(double seconds) const {
 // Each frame replays its own past, so that it is the same whichever frames are read, in whatever order.
 std::vector<Pose> Bake::poses_before(double seconds) const {
     const double rate = motion_.frames_per_second();
-    const double frames_so_far = std::round((seconds - motion_.seconds_of(0)) * rate);
+    const double frames_so_far = std::round(frame_at(seconds));
     const double count = std::min({std::ceil(memory_seconds_ * rate), frames_so_far, kMostRememberedFrames});
     std::vector<Pose> poses;
     for (auto back = static_cast<int>(std::max(count, 0.0)); back > 0; --back)
@@ -179,12 +192,15 @@ void Bake::read(size_t frame, std::span<Point> points) const {
     const Pose pose = pose_at(layout_.seconds[frame]);
     std::vector<Point> unmapped(like_ ? character_.rig.rest.size() : 0);
     const std::span<Point> rig_points = like_ ? unmapped : points;
-    if (player_) {
+    if (rollout_) {
+        rollout_->deform(frame_at(layout_.seconds[frame]), pose, rig_points);
+    } else if (player_) {
         const auto step_seconds = static_cast<float>(1 / motion_.frames_per_second());
         player_->deform(pose, rig_points, {poses_before(layout_.seconds[frame]), step_seconds});
     } else {
         deform(character_.rig, pose, {}, rig_points);
     }
+    if (props_) props_->push_out(pose, rig_points);
     if (like_) map_to_cache(*like_, rig_points, points);
 }
 

@@ -6,7 +6,8 @@
 #include "dataset/base_cache.h"
 #include "dataset/cache_mapping.h"
 #include "dataset/character.h"
-#include "measure/player.h"
+#include "measure/motion/props.h"
+#include "measure/motion/rollout.h"
 
 namespace supple {
 
@@ -27,6 +28,7 @@ struct BakeRequest {
     std::filesystem::path base;  // a cache that stands in for skinning
     std::string base_object;
     std::filesystem::path curves;  // a CSV file that adds to the animation
+    std::vector<Prop> props;       // to push the vertices out of
 };
 
 // A character's deformed vertices in world space, computed as they are read. Throws Error.
@@ -43,6 +45,8 @@ public:
 private:
     void choose_frames(const BakeRequest& request);
     void lay_out_like(const BakeRequest& request);
+    void roll_out();
+    double frame_at(double seconds) const;
     Pose pose_at(double seconds) const;
     std::vector<Pose> poses_before(double seconds) const;
 
@@ -51,6 +55,9 @@ private:
     std::optional<BaseCache> base_;
     std::optional<Player> player_;
     double memory_seconds_ = 0;
+    std::vector<Pose> poses_;  // of the whole animation, for physics
+    std::optional<Rollout> rollout_;
+    std::optional<Props> props_;
     std::optional<CacheMapping> like_;
     CacheLayout layout_;
     Findings findings_;

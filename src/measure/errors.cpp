@@ -54,7 +54,7 @@ struct Totals {
     void add(size_t frame, std::span<const Point> truth, std::span<Point> predicted) {
         std::vector<double> mm(truth.size());
         for (size_t index = 0; index < sums.size(); ++index) {
-            (*deformers)[index](data->poses()[frame], predicted);
+            (*deformers)[index](*data, frame, predicted);
             distances_mm(data->rig(), predicted, truth, mm);
             sums[index].add(mm);
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -13,8 +14,23 @@
 
 namespace supple {
 
-// Fills in the skinned points for a pose. Must be safe from several threads.
-using Deformer = std::function<void(const Pose&, std::span<Point>)>;
+// Fills in the skinned points of a dataset's frame, from its pose or from its number. Must be safe from several
+// threads.
+class Deformer {
+public:
+    template <std::invocable<const Pose&, std::span<Point>> OfPose>
+    Deformer(OfPose of_pose)
+        : deform_([of_pose](const Dataset& data, size_t frame, std::span<Point> out) {
+              of_pose(data.poses()[frame], out);
+          }) {}
+    template <std::invocable<const Dataset&, size_t, std::span<Point>> OfFrame>
+    Deformer(OfFrame of_frame) requires(!std::same_as<OfFrame, Deformer>) : deform_(std::move(of_frame)) {}
+
+    void operator()(const Dataset& data, size_t frame, std::span<Point> out) const { deform_(data, frame, out); }
+
+private:
+    std::function<void(const Dataset&, size_t, std::span<Point>)> deform_;
+};
 
 // Streams a dataset through copies of `empty`, calling add(frame, truth, scratch), and merges them in order. The
 // batches do not depend on the thread count, so neither does the rounding of the sums.

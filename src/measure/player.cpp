@@ -18,6 +18,7 @@ namespace {
 
 constexpr uint64_t kMaxModelBytes = uint64_t{4} << 30;
 constexpr size_t kHeadBytes = 4096;
+constexpr float kWellOutside = 0.1F;
 constexpr const char* kUseTheSameRig = "Give the rig that the model was trained on, or train again on this one.";
 
 std::span<const std::byte> bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
@@ -94,9 +95,11 @@ std::string difference(Likeness level, const Mesh& mesh, const supple_mesh& trai
 
 }  // namespace
 
-supple_pose view_of(const Pose& pose) {
-    return runtime::make_pose({reinterpret_cast<const float*>(pose.skinning.data()), pose.skinning.size() * 12},
-                              SUPPLE_MATRIX_COLUMNS_3X4, pose.curves);
+supple_pose view_of(const Pose& pose, float elapsed_seconds) {
+    const std::span matrices(reinterpret_cast<const float*>(pose.skinning.data()), pose.skinning.size() * 12);
+    supple_pose view = runtime::make_pose(matrices, SUPPLE_MATRIX_COLUMNS_3X4, pose.curves);
+    view.elapsed_seconds = elapsed_seconds;
+    return view;
 }
 
 bool is_model_file(const std::filesystem::path& file) {
@@ -217,20 +220,30 @@ void Player::create_surface() {
 // Three fades leave a ten-thousandth of a change.
 double Player::memory_seconds() const { return 3 * model_.description().blend_seconds; }
 
-// In the model's units, axes and order.
-void Player::evaluate(const Pose& pose, const History& history, std::span<Point> deltas) const {
+runtime::Instance Player::replay(const History& history, size_t& outside_count) const {
     runtime::Instance instance;
     check_loaded(instance.create(model_), name_);
-    const auto play = [&](const Pose& rig_pose, bool is_shown) {
-        const Pose converted = to_model(rig_pose);
-        supple_pose view = view_of(converted);
-        view.elapsed_seconds = history.step_seconds;
-        // Adding nothing moves the state alone.
-        check_played(instance.set_weight(is_shown ? 1 : 0), name_);
-        check_played(is_shown ? instance.evaluate(view, deltas) : instance.evaluate_add(view, deltas), name_);
-    };
-    for (const Pose& earlier : history.poses) play(earlier, false);
-    play(pose, true);
+    if (!history.state.empty()) check_played(instance.restore_state(history.state), name_);
+    for (const Pose& earlier : history.poses) {
+        const Pose converted = to_model(earlier);
+        check_played(instance.step(view_of(converted, history.step_seconds)), name_);
+        outside_count += instance.outside_training() > kWellOutside ? 1 : 0;
+    }
+    return instance;
+}
+
+std::vector<std::byte> Player::state_after(const History& history, size_t& outside_count) const {
+    std::vector<std::byte> state(model_.state_bytes());
+    check_played(replay(history, outside_count).save_state(state), name_);
+    return state;
+}
+
+// In the model's units, axes and order.
+void Player::evaluate(const Pose& pose, const History& history, std::span<Point> deltas) const {
+    size_t outside_count = 0;
+    const Pose converted = to_model(pose);
+    const supple_pose view = view_of(converted, history.step_seconds * history.last_share);
+    check_played(replay(history, outside_count).evaluate(view, deltas), name_);
 }
 
 void Player::require_base(bool is_given) const {

@@ -15,8 +15,10 @@ namespace supple {
 
 // The poses before one, for a model with state. Without them, the pose is played as after a cut.
 struct History {
-    std::span<const Pose> poses;  // the latest last
-    float step_seconds = 0;       // from each to the next
+    std::span<const Pose> poses;       // the latest last
+    float step_seconds = 0;            // from each to the next
+    std::span<const std::byte> state;  // before the first of them; empty after a cut
+    float last_share = 1;              // of a step, from the last of them to the pose itself
 };
 
 // A saved model, played on a rig through the C API. The rig must outlive it. Throws Error.
@@ -40,10 +42,14 @@ public:
     // The rig's own deformation, with the deltas.
     void deform(const Pose& pose, std::span<Point> out, const History& history = {}) const;
 
+    // The state after a history. Counts the poses that lay well outside the model's training.
+    std::vector<std::byte> state_after(const History& history, size_t& outside_count) const;
+
     // Refuses to go without a base cache if the model was trained on one.
     void require_base(bool is_given) const;
 
-    // Poses older than this no longer show.
+    bool is_physics() const { return model_.description().steps_per_second > 0; }
+    // Poses older than this no longer show, unless it is physics.
     double memory_seconds() const;
     // Empty unless the model's stage needs it.
     const runtime::Surface& surface() const { return surface_; }
@@ -58,6 +64,7 @@ public:
 private:
     void match_meshes();
     void create_surface();
+    runtime::Instance replay(const History& history, size_t& outside_count) const;
     void evaluate(const Pose& pose, const History& history, std::span<Point> deltas) const;
     void to_rig(std::span<Point> points) const;
 
@@ -78,6 +85,6 @@ bool is_model_file(const std::filesystem::path& file);
 runtime::Model load_model(const std::filesystem::path& file);
 
 // The runtime's view of a pose, which must outlive it.
-supple_pose view_of(const Pose& pose);
+supple_pose view_of(const Pose& pose, float elapsed_seconds = 0);
 
 }  // namespace supple

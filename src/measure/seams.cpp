@@ -44,7 +44,7 @@ struct Totals {
     std::vector<SeamFigures> sums;
 
     void add(size_t frame, std::span<const Point> truth, std::span<Point> predicted) {
-        (*deformer)(data->poses()[frame], predicted);
+        (*deformer)(*data, frame, predicted);
         std::vector<Point> errors = directions(vertex_areas(data->rig(), predicted));
         const std::vector<Point> true_normals = directions(vertex_areas(data->rig(), truth));
         for (size_t vertex = 0; vertex < errors.size(); ++vertex) errors[vertex] -= true_normals[vertex];

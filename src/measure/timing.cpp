@@ -58,9 +58,15 @@ Timing time_model(const Player& player, const std::vector<Pose>& poses, size_t i
     std::vector<std::vector<Point>> deltas(buffers, std::vector<Point>(rig.rest.size()));
 
     Timing timing;
+    const float rate = player.model().description().steps_per_second;
+    const float frame_seconds = rate > 0 ? 1 / rate : kFrameSeconds;
+    if (rate > 0) {
+        timing.step_us = median_us(instances, [&](size_t frame, size_t character) {
+            require(crowd[character].step(view_of(model_poses[pose_of(frame, character)], frame_seconds)));
+        });
+    }
     timing.deform_us = median_us(instances, [&](size_t frame, size_t character) {
-        supple_pose pose = view_of(model_poses[pose_of(frame, character)]);
-        pose.elapsed_seconds = kFrameSeconds;
+        const supple_pose pose = view_of(model_poses[pose_of(frame, character)], frame_seconds);
         require(crowd[character].evaluate(pose, std::span(deltas[character % buffers])));
     });
 

@@ -15,6 +15,7 @@ struct Timing {
     double skin_us = 0;     // supple_skin, with the deltas if they apply before it
     double surface_us = 0;  // supple_surface_apply, if the model needs it
     uint32_t influences = 0;
+    double step_us = 0;  // supple_step, for physics; deform_us includes one
 };
 
 // Times frames of `instances` characters. Each is in another of the rig's `poses`, and moves on every frame.

@@ -44,9 +44,10 @@ HWY_INLINE void activate(const format::Layer& layer, const float* scales, const 
     }
 }
 
-inline void run_layers(const supple_model& model, const Scratch& scratch, Fade& fade) {
-    int16_t* outputs = scratch.values + 1 + model.file.inputs.size();
-    for (const format::Layer& layer : model.file.layers) {
+inline void run_layers(const supple_model& model, std::span<const format::Layer> layers, size_t first,
+                       const Scratch& scratch, Fade& fade) {
+    int16_t* outputs = scratch.values + first;
+    for (const format::Layer& layer : layers) {
         if (layer.kind == format::LayerKind::kCopy) {
             gather(model, layer.product, scratch.values, outputs);
         } else if (layer.kind == format::LayerKind::kNearest) {

@@ -42,7 +42,9 @@ supple_stage supple_delta_stage(const supple_model* model) {
     return model != nullptr ? static_cast<supple_stage>(model->file.info[0].stage) : SUPPLE_STAGE_BEFORE_SKINNING;
 }
 
-int supple_has_state(const supple_model* model) { return blend_seconds(model) > 0; }
+int supple_has_state(const supple_model* model) {
+    return blend_seconds(model) > 0 || (model != nullptr && model->file.info[0].steps_per_second > 0);
+}
 
 uint32_t supple_vertex_count(const supple_model* model) {
     return model != nullptr ? model->file.info[0].vertex_count : 0;
@@ -87,6 +89,21 @@ supple_status supple_describe(const supple_model* model, supple_description* des
                                      .surface_smoothing = info.smoothing,
                                      .has_base = info.has_base},
                                     *description);
+    return SUPPLE_OK;
+}
+
+supple_status supple_find_pins(const supple_model* model, uint8_t* pinned) {
+    if (model == nullptr || pinned == nullptr) return SUPPLE_ERROR_ARGUMENT;
+    std::fill_n(pinned, supple_vertex_count(model), 1);
+    for (const supple_model* part = model; part != nullptr; part = part->next_part) {
+        const uint32_t* vertex = part->patch_vertices;
+        for (const supple::format::Patch& patch : part->file.patches) {
+            for (uint32_t row = 0; row < patch.product.rows; row += 3, ++vertex) {
+                if (has_shapes(patch)) pinned[*vertex] = 0;
+            }
+        }
+        for (const supple::format::Copy& copy : part->file.copies) pinned[*vertex++] &= pinned[copy.original];
+    }
     return SUPPLE_OK;
 }
 

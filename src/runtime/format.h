@@ -44,6 +44,10 @@ enum class Tag : uint32_t {
     kConstants = tag("CNST"),
     kWeights = tag("WGHT"),
     kParts = tag("PART"),
+    kDynamics = tag("DYNA"),
+    kBearings = tag("BEAR"),
+    kGauges = tag("GAUG"),
+    kModes = tag("MODE"),
 };
 
 constexpr uint32_t kRequired = 1;  // a runtime that does not know the section must refuse the file
@@ -199,6 +203,47 @@ struct Copy {
     uint32_t original;
 };
 
+// ---- Dynamics ----
+
+// A part with this record steps a state at Info::steps_per_second. Between its inputs and its layers' outputs, its
+// values have one for each gauge, one for each mode's place, and one for each mode's speed.
+struct Dynamics {
+    uint32_t anchor;  // the bone whose motion the part feels, at `pivot`
+    float pivot[3];
+    uint32_t step_layers;   // the leading layers, of which the last corrects each mode. The others decode the places.
+    uint32_t settle_steps;  // taken at the first pose, before it is shown
+    // With nothing to stir it, motion is damped ever more between these two counts of steps. Both are 0 for never.
+    float doze_steps, sleep_steps;
+};
+
+// A direction or a point of the world, as the anchor sees it.
+struct Bearing {
+    static constexpr uint32_t kNoCurve = UINT32_MAX;
+
+    uint32_t is_point;
+    uint32_t curves[3];  // added to `fixed`
+    float fixed[3];
+};
+
+// Turns one of a step's features into a value: (feature - centre) * scale, held between low and high.
+struct Gauge {
+    float centre, scale, low, high;
+    float stir;  // the share of its idle time that a part forgets in a step, for each unit of the value
+};
+
+// speed = carry * speed - pull * place + gain * correction, and then place += speed.
+struct Mode {
+    float start, low, high;
+    float carry, pull, gain;
+    float speed_scale;  // from the speed to its value
+    // Either weighted sum of the places' squares is kept within 1.
+    float weights[2];
+};
+
+constexpr float kLeastHalfRange = 1000;  // of a value, in judging how far outside its range it is
+constexpr float kMostStepsPerSecond = 1000;
+constexpr uint32_t kMostSettleSteps = 4000;
+
 // ---- Parts ----
 
 // The parts section holds further models, whose deltas are added. Each is a whole file at a multiple of
@@ -206,7 +251,8 @@ struct Copy {
 
 static_assert(sizeof(Header) == 32 && sizeof(Section) == 24 && sizeof(Info) == 32 && sizeof(Bone) == 8 &&
               sizeof(Mesh) == 32 && sizeof(Source) == 28 && sizeof(Input) == 16 && sizeof(Layer) == 24 &&
-              sizeof(Patch) == 24);
+              sizeof(Patch) == 24 && sizeof(Dynamics) == 32 && sizeof(Bearing) == 28 && sizeof(Gauge) == 20 &&
+              sizeof(Mode) == 36);
 
 // Limits that keep a damaged file from asking for absurd memory.
 constexpr uint32_t kMaxVertices = 1U << 26;

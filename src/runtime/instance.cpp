@@ -1,32 +1,27 @@
+#include "runtime/instance.h"
+
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <new>
 #include <utility>
 
-#include "runtime/kernels.h"
-#include "runtime/model.h"
+#include "runtime/dynamics.h"
 #include "runtime/pose.h"
 
 using namespace supple::runtime;
 
-struct alignas(SUPPLE_MODEL_ALIGNMENT) supple_instance {
-    const supple_model* model;
-    const Kernels* kernels;
-    Scratch scratch;
-    float* faded;  // the weights of key poses, as the last pose left them
-    bool has_played = false;
-    float weight = 1;
-};
-
 namespace supple::runtime {
 namespace {
 
+float along(const format::Input& input, const Reading& reading) {
+    return input.direction[0] * reading[0] + input.direction[1] * reading[1] + input.direction[2] * reading[2];
+}
+
 int16_t quantise(const format::Input& input, const Reading& reading) {
-    const float value =
-        input.direction[0] * reading[0] + input.direction[1] * reading[1] + input.direction[2] * reading[2];
     // In this order, so that a NaN from overflow ends up inside the range too.
-    const float clamped = std::min<float>(input.high, std::max<float>(input.low, value));
-    return static_cast<int16_t>(static_cast<int32_t>(clamped + 32768.5F) - 32768);
+    const float clamped = std::min<float>(input.high, std::max<float>(input.low, along(input, reading)));
+    return nearest_value(clamped);
 }
 
 void set_inputs(const Sections& file, const Reading* reading, int16_t* values) {
@@ -43,31 +38,48 @@ bool read_all_sources(const supple_instance& instance, const supple_pose& pose) 
     Reading* readings = instance.scratch.readings;
     for (const supple_model* part = instance.model; part != nullptr; part = part->next_part) {
         if (!instance.kernels->read_sources(part->file.sources, pose, readings)) return false;
+        if (!part->file.dynamics.empty() && !can_sense(part->file, pose)) return false;
         readings += part->file.sources.size();
     }
     return true;
 }
 
-enum class Mode : uint8_t { kReplace, kAdd };
+enum class Mode : uint8_t { kReplace, kAdd, kStep };
 
-void run_parts(const supple_instance& instance, Fade fade, Mode mode, const Output& output) {
+Lapse take_lapse(Pending& pending, float elapsed_seconds) {
+    const Pending taken = std::exchange(pending, {.has_played = 1});
+    return {taken.has_played != 0 ? elapsed_seconds : 0, taken.teleports != 0, taken.settle_seconds};
+}
+
+void run_parts(supple_instance& instance, const supple_pose& pose, Mode mode, const Output& output) {
     const Kernels& kernels = *instance.kernels;
-    const Reading* readings = instance.scratch.readings;
+    const Scratch& scratch = instance.scratch;
+    const Reading* readings = scratch.readings;
+    const Lapse lapse = take_lapse(instance.pending, pose.elapsed_seconds);
+    const bool shows = output.weight > 0;
+    Fade fade = {instance.state, lapse.seconds};
     for (const supple_model* part = instance.model; part != nullptr; part = part->next_part, mode = Mode::kAdd) {
-        if (output.weight > 0 || part->extents.faded > 0) {
-            set_inputs(part->file, readings, instance.scratch.values);
-            kernels.run_layers(*part, instance.scratch, fade);
+        const Sections& file = part->file;
+        if (!file.dynamics.empty()) {
+            set_inputs(file, readings, scratch.values);
+            Stepper stepper(*part, kernels, scratch, fade.weights);
+            stepper.advance(pose, lapse);
+            if (shows) stepper.decode();
+            fade.weights += state_floats(file);
+        } else if (shows || part->extents.faded > 0) {
+            set_inputs(file, readings, scratch.values);
+            kernels.run_layers(*part, file.layers, first_output(file), scratch, fade);
         }
-        readings += part->file.sources.size();
-        if (output.weight > 0)
-            (mode == Mode::kAdd ? kernels.add_shapes : kernels.sum_shapes)(*part, instance.scratch, output);
+        readings += file.sources.size();
+        if (shows) (mode == Mode::kAdd ? kernels.add_shapes : kernels.sum_shapes)(*part, scratch, output);
     }
 }
 
 supple_status evaluate(supple_instance* instance, const supple_pose* pose, Mode mode, float* deltas, size_t stride) {
     constexpr size_t kTriple = 3 * sizeof(float);
     supple_pose settled;
-    if (instance == nullptr || deltas == nullptr || !read_pose(pose, settled) || !settle_stride(stride, kTriple)) {
+    if (instance == nullptr || (deltas == nullptr && mode != Mode::kStep) || !read_pose(pose, settled) ||
+        !settle_stride(stride, kTriple)) {
         return SUPPLE_ERROR_ARGUMENT;
     }
     const supple_model& model = *instance->model;
@@ -81,12 +93,23 @@ supple_status evaluate(supple_instance* instance, const supple_pose* pose, Mode 
     if (!read_all_sources(*instance, settled) || (turns && !read_axes(settled, info.anchor, anchor)))
         return SUPPLE_ERROR_POSE;
 
-    const Fade fade = {instance->faded, std::exchange(instance->has_played, true) ? settled.elapsed_seconds : 0};
-    run_parts(*instance, fade, mode, {deltas, stride, instance->weight, turns ? &anchor : nullptr});
-    if (instance->weight == 0 && mode == Mode::kReplace) {
+    const float weight = mode == Mode::kStep ? 0 : instance->weight;
+    run_parts(*instance, settled, mode, {deltas, stride, weight, turns ? &anchor : nullptr});
+    if (weight == 0 && mode == Mode::kReplace) {
         for (size_t i = 0; i < info.vertex_count; ++i) std::memset(deltas + i * (stride / sizeof(float)), 0, kTriple);
     }
     return SUPPLE_OK;
+}
+
+float inputs_outside(const Sections& file, const Reading* reading) {
+    float most = 0;
+    const format::Input* input = file.inputs.data();
+    for (const format::Source& source : file.sources) {
+        for (uint32_t i = 0; i < source.input_count; ++i, ++input)
+            most = std::max(most, outside_by(along(*input, *reading), input->low, input->high));
+        ++reading;
+    }
+    return most;
 }
 
 }  // namespace
@@ -100,15 +123,16 @@ supple_status supple_instance_create(const supple_model* model, supple_instance*
     *instance = nullptr;
     if (model == nullptr) return SUPPLE_ERROR_ARGUMENT;
 
-    size_t rows = 0, columns = 0, values = 0, sources = 0, faded = 0;
+    size_t rows = 0, columns = 0, values = 0, sources = 0, motion = 0;
     for (const supple_model* part = model; part != nullptr; part = part->next_part) {
         rows = std::max(rows, part->extents.rows + kRowSlack);
         columns = std::max(columns, part->extents.columns + kScratchSlack);
         values = std::max(values, part->extents.values + kScratchSlack);
         sources += part->file.sources.size();
-        faded += part->extents.faded;
+        motion = std::max(motion, work_floats(part->file));
     }
-    const size_t bytes = sizeof(supple_instance) + sources * sizeof(Reading) + (rows + faded) * sizeof(float) +
+    const size_t kept = state_floats(*model);
+    const size_t bytes = sizeof(supple_instance) + sources * sizeof(Reading) + (rows + motion + kept) * sizeof(float) +
                          (columns + values) * sizeof(int16_t);
     auto* memory = static_cast<std::byte*>(model->allocator.allocate(bytes));
     if (memory == nullptr) return SUPPLE_ERROR_MEMORY;
@@ -116,8 +140,9 @@ supple_status supple_instance_create(const supple_model* model, supple_instance*
 
     Scratch scratch{};
     scratch.rows = reinterpret_cast<float*>(memory + sizeof(supple_instance));
-    float* state = scratch.rows + rows;
-    scratch.readings = reinterpret_cast<Reading*>(state + faded);
+    scratch.motion = scratch.rows + rows;
+    float* state = scratch.motion + motion;
+    scratch.readings = reinterpret_cast<Reading*>(state + kept);
     scratch.columns = reinterpret_cast<int16_t*>(scratch.readings + sources);
     scratch.values = scratch.columns + columns;
     *instance = new (memory) supple_instance{model, &best_kernels(), scratch, state};
@@ -140,4 +165,22 @@ supple_status supple_evaluate(supple_instance* instance, const supple_pose* pose
 
 supple_status supple_evaluate_add(supple_instance* instance, const supple_pose* pose, float* deltas, size_t stride) {
     return evaluate(instance, pose, Mode::kAdd, deltas, stride);
+}
+
+supple_status supple_step(supple_instance* instance, const supple_pose* pose) {
+    return evaluate(instance, pose, Mode::kStep, nullptr, 0);
+}
+
+float supple_outside_training(const supple_instance* instance) {
+    if (instance == nullptr) return 0;
+    float most = 0;
+    const Reading* readings = instance->scratch.readings;
+    const float* state = instance->state;
+    for (const supple_model* part = instance->model; part != nullptr; part = part->next_part) {
+        most = std::max(most, inputs_outside(part->file, readings));
+        if (!part->file.dynamics.empty()) most = std::max(most, last_step_outside(state));
+        readings += part->file.sources.size();
+        state += part->extents.faded + state_floats(part->file);
+    }
+    return std::min(most, kLargest);
 }

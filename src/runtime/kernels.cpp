@@ -11,6 +11,7 @@
 #include <hwy/foreach_target.h>
 
 #include "runtime/deform-inl.h"
+#include "runtime/push-inl.h"
 #include "runtime/skin-inl.h"
 #include "runtime/sources-inl.h"
 #include "runtime/surface-inl.h"
@@ -24,7 +25,7 @@ std::span<const Kernels> supported_kernels() {
 #define SUPPLE_KERNELS(name, space)                                                                               \
     {                                                                                                             \
         name, space::sources::read_sources, space::run_layers, space::sum_shapes, space::add_shapes, space::skin, \
-            space::surface::find_frames, space::surface::turn_by_surface                                          \
+            space::surface::find_frames, space::surface::turn_by_surface, space::push::push_out                   \
     }
     static constexpr Kernels kKernels[] = {SUPPLE_TARGETS(SUPPLE_KERNELS)};
     return std::span(kKernels).subspan(first_supported_target());

@@ -23,6 +23,7 @@ struct Scratch {
     int16_t* values;
     int16_t* columns;  // the spans of one product, end to end
     float* rows;       // its result
+    float* motion;     // for a part with dynamics
 };
 
 // Where and how a part's deltas are written. The stride is settled.
@@ -39,8 +40,9 @@ struct Kernels {
     // The trainer reads its poses with this too, so that both see the same numbers. The pose's stride is settled.
     // False if something read is not finite. A bone scaled to nothing, as games do to hide a limb, reads as at rest.
     bool (*read_sources)(std::span<const format::Source> sources, const supple_pose& pose, Reading* readings);
-    // Computes all later values from the constant and the inputs.
-    void (*run_layers)(const supple_model& model, const Scratch& scratch, Fade& fade);
+    // Computes the values of some consecutive layers, from index `first` on.
+    void (*run_layers)(const supple_model& model, std::span<const format::Layer> layers, size_t first,
+                       const Scratch& scratch, Fade& fade);
     void (*sum_shapes)(const supple_model& model, const Scratch& scratch, const Output& output);
     void (*add_shapes)(const supple_model& model, const Scratch& scratch, const Output& output);
     // Strides are settled. False, with nothing written, if a bone index is outside the pose.
@@ -48,6 +50,8 @@ struct Kernels {
     void (*find_frames)(const supple_surface& surface, const float* positions, size_t stride, Frames frames);
     // Strides are settled.
     void (*turn_by_surface)(const supple_surface& surface, const supple_surface_job& job, SurfaceWork work);
+    // The stride is settled.
+    void (*push_out)(const supple_push_job& job);
 };
 
 // All that this processor can run, the fastest first.

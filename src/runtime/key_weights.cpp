@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/senses.h"
+
 namespace supple::runtime {
 namespace {
 
@@ -57,7 +59,8 @@ void run_nearest(const Sections& file, const format::Layer& layer, const int16_t
     const format::KeyBlending blending = blending_of(file, layer);
     weigh_keys(keys, blending.width);
     if (blending.seconds > 0) follow(keys, blending.seconds, fade);
-    for (const float weight : keys) *outputs++ = static_cast<int16_t>(weight * format::kConstantValue);
+    // A restored state may hold any weight.
+    for (const float weight : keys) *outputs++ = static_cast<int16_t>(held(weight, 0, 1.5F) * format::kConstantValue);
 }
 
 }  // namespace supple::runtime

@@ -132,6 +132,7 @@ supple_status fill(supple_model& model, std::span<const std::byte> file, bool in
         std::memcpy(model.copy, file.data(), file.size());
         file = {model.copy, file.size()};
     }
+    model.checksum = reinterpret_cast<const format::Header*>(file.data())->checksum;
     supple_status status = find_sections(file, model.file);
     if (status == SUPPLE_OK) status = prepare(model);
     return status == SUPPLE_OK ? add_later_parts(model) : status;

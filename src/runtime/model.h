@@ -19,6 +19,7 @@ struct CopiedPlace {
 struct supple_model {
     supple::runtime::Allocator allocator;
     std::byte* copy = nullptr;  // of the file, unless it is used in place
+    uint32_t checksum = 0;      // of the file, in the first part
     supple::runtime::Sections file;
     supple::runtime::Extents extents;
     // The vertices of each patch in turn, in the order of its rows; then the copies.

@@ -26,6 +26,10 @@ struct Sections {
     std::span<const int8_t> weights;
     std::span<const std::byte> parts;
     std::span<const uint16_t> narrow_shapes;
+    std::span<const format::Dynamics> dynamics;
+    std::span<const format::Bearing> bearings;
+    std::span<const format::Gauge> gauges;
+    std::span<const format::Mode> modes;
 };
 
 // Calls visit(tag, member) for each section, of Sections or of any struct with the same member names.
@@ -45,6 +49,10 @@ void for_each_section(AnySections& sections, Visit visit) {
     visit(Tag::kNarrowShapes, sections.narrow_shapes);
     visit(Tag::kVertexRuns, sections.vertex_runs);
     visit(Tag::kCopies, sections.copies);
+    visit(Tag::kDynamics, sections.dynamics);
+    visit(Tag::kBearings, sections.bearings);
+    visit(Tag::kGauges, sections.gauges);
+    visit(Tag::kModes, sections.modes);
     visit(Tag::kConstants, sections.constants);
     visit(Tag::kWeights, sections.weights);
     visit(Tag::kParts, sections.parts);
@@ -53,6 +61,11 @@ void for_each_section(AnySections& sections, Visit visit) {
 // `patch` is one of the file's.
 inline size_t narrow_columns(const Sections& file, const format::Patch& patch) {
     return file.narrow_shapes.empty() ? 0 : file.narrow_shapes[&patch - file.patches.data()];
+}
+
+// The index of the value that the first layer writes.
+inline size_t first_output(const Sections& file) {
+    return 1 + file.inputs.size() + file.gauges.size() + 2 * file.modes.size();
 }
 
 // Gives a part the sections that describe the rig, which a file holds once.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/key_weights.h"
+#include "runtime/senses.h"
 
 namespace supple::runtime {
 namespace {
@@ -16,7 +17,7 @@ bool is_moderate(float number) { return std::abs(number) <= 1e9F; }
 
 bool needs_later_runtime(const Sections& file) {
     const format::Info& info = file.info[0];
-    return info.stage > SUPPLE_STAGE_SURFACE || info.steps_per_second != 0 || info.skinning > SUPPLE_SKINNING_BLENDED ||
+    return info.stage > SUPPLE_STAGE_SURFACE || info.skinning > SUPPLE_SKINNING_BLENDED ||
            any_of(file.sources, [](const auto& source) { return source.kind >= format::SourceKind::kCount; }) ||
            any_of(file.layers, [](const auto& layer) { return layer.kind >= format::LayerKind::kCount; });
 }
@@ -58,6 +59,44 @@ bool has_sound_inputs(const Sections& file) {
            input_count < format::kMaxValues && all_of(file.inputs, is_sound_input);
 }
 
+bool is_sound_range(float low, float high) { return -INT16_MAX <= low && low <= high && high <= INT16_MAX; }
+
+bool has_sound_senses(const Sections& file) {
+    const auto is_curve = [&](uint32_t curve) {
+        return curve == format::Bearing::kNoCurve || curve < file.curves.size();
+    };
+    const auto is_sound_bearing = [&](const format::Bearing& bearing) {
+        return all_of(bearing.curves, is_curve) && all_of(bearing.fixed, is_moderate);
+    };
+    const auto is_sound_gauge = [](const format::Gauge& gauge) {
+        return is_moderate(gauge.centre) && std::isfinite(gauge.scale) && is_sound_range(gauge.low, gauge.high) &&
+               gauge.stir >= 0 && is_moderate(gauge.stir);
+    };
+    return file.dynamics[0].anchor < file.bones.size() && all_of(file.dynamics[0].pivot, is_moderate) &&
+           file.gauges.size() == feature_count(signal_count(file)) && all_of(file.bearings, is_sound_bearing) &&
+           all_of(file.gauges, is_sound_gauge);
+}
+
+bool is_sound_mode(const format::Mode& mode) {
+    const float numbers[] = {mode.carry, mode.pull, mode.gain, mode.speed_scale, mode.weights[0], mode.weights[1]};
+    return is_sound_range(mode.low, mode.start) && is_sound_range(mode.start, mode.high) && mode.speed_scale >= 0.1F &&
+           all_of(numbers, is_moderate);
+}
+
+bool has_sound_dynamics(const Sections& file) {
+    const float rate = file.info[0].steps_per_second;
+    if (!(rate >= 0 && rate <= format::kMostStepsPerSecond)) return false;
+    if (file.dynamics.empty()) return file.bearings.empty() && file.gauges.empty() && file.modes.empty();
+    const format::Dynamics& dynamics = file.dynamics[0];
+    return file.dynamics.size() == 1 && rate >= 1 && first_output(file) < format::kMaxValues &&
+           has_sound_senses(file) && all_of(file.modes, is_sound_mode) && dynamics.step_layers > 0 &&
+           dynamics.step_layers <= file.layers.size() &&
+           format::output_count(file.layers[dynamics.step_layers - 1]) == file.modes.size() &&
+           std::ranges::count(file.layers, format::LayerKind::kNearest, &format::Layer::kind) == 0 &&
+           dynamics.settle_steps <= format::kMostSettleSteps && dynamics.doze_steps >= 0 &&
+           dynamics.doze_steps <= dynamics.sleep_steps && is_moderate(dynamics.sleep_steps);
+}
+
 // Walks the layers and patches in order; `extents.values` counts the values computed so far.
 class ProgramChecker {
 public:
@@ -77,6 +116,8 @@ public:
             return false;
         }
         extents_.values += format::output_count(layer);
+        if (!file_.dynamics.empty() && &layer == &file_.layers[file_.dynamics[0].step_layers - 1])
+            extents_.after_step = extents_.values;
         return layer.kind != format::LayerKind::kNearest || accepts_keys(layer);
     }
 
@@ -129,11 +170,12 @@ private:
 supple_status validate(const Sections& sections, Extents& extents) {
     if (sections.info.size() != 1) return SUPPLE_ERROR_DAMAGED;
     if (needs_later_runtime(sections)) return SUPPLE_ERROR_TOO_NEW;
-    if (!has_sound_description(sections) || !has_sound_inputs(sections)) return SUPPLE_ERROR_DAMAGED;
+    if (!has_sound_description(sections) || !has_sound_inputs(sections) || !has_sound_dynamics(sections))
+        return SUPPLE_ERROR_DAMAGED;
     if (!sections.narrow_shapes.empty() && sections.narrow_shapes.size() != sections.patches.size())
         return SUPPLE_ERROR_DAMAGED;
 
-    extents = {.values = static_cast<uint32_t>(1 + sections.inputs.size())};
+    extents = {.values = static_cast<uint32_t>(first_output(sections))};
     ProgramChecker checker(sections, extents);
     const auto is_accepted = [&](const auto& step) { return checker.accepts(step); };
     uint64_t rows = uint64_t{3} * sections.copies.size();

@@ -13,6 +13,7 @@ struct Extents {
     uint32_t rows = 0;        // of the tallest
     uint32_t faded = 0;       // weights of key poses that an instance remembers
     float blend_seconds = 0;  // the longest of their fades
+    uint32_t after_step = 0;  // the index of the first value past those of a step
 };
 
 // Checks every index, count and number, so that evaluation need not. A checksum alone stops only accidents.

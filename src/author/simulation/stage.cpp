@@ -10,7 +10,6 @@
 #include "dataset/animation_file.h"
 #include "dataset/attributes.h"
 #include "scene/attribute_names.h"
-#include "scene/names.h"
 #include "scene/patterns.h"
 
 namespace supple {
@@ -32,16 +31,6 @@ void add_triple(const std::string& name, const char* suffix, const Point& usual,
         }
         add_attribute(character, curve);
     }
-}
-
-int find_bone(const Rig& rig, const Prop& prop) {
-    if (prop.bone.empty()) return -1;
-    std::vector<std::string> names;
-    for (const Bone& bone : rig.bones) names.push_back(bone.name);
-    const std::vector<size_t> found = find_matches(prop.bone, names, "bone");
-    if (found.size() == 1) return static_cast<int>(found[0]);
-    throw Error("ambiguous_name", fmt::format("{} bones match {}", found.size(), quote(prop.bone)), "",
-                "Name the one that carries the collider.");
 }
 
 bool has_wind(const Character& character, const ClipSource& clip) {
@@ -69,7 +58,7 @@ void set_stage(const Stage& stage, std::span<const ClipSource> clips, Character&
     if (is_windy) settings.wind_curve = index("wind.x");
     for (const Prop& prop : stage.props) {
         settings.colliders.push_back({index(prop.name + ".x"), index(prop.name + (prop.ends.size() > 1 ? ".x2" : ".x")),
-                                      prop.radius, find_bone(character.rig, prop)});
+                                      prop.radius, find_carrier(character.rig, prop)});
     }
 }
 

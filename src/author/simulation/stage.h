@@ -2,18 +2,11 @@
 
 #include "author/solvers/cloth/cloth.h"
 #include "dataset/character.h"
+#include "measure/motion/props.h"
 
 // The wind and the colliders around a cloth. They become curves, so that an animation or a table can move them and a
 // model can read them.
 namespace supple {
-
-// In the rig's units and axes.
-struct Prop {
-    std::string name;
-    std::vector<Point> ends;  // one for a sphere, two for a capsule
-    float radius = 0;
-    std::string bone;  // that carries it, if any
-};
 
 struct Stage {
     std::optional<Point> wind;  // m/s

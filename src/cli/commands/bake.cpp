@@ -2,6 +2,7 @@
 
 #include "cli/dataset_options.h"
 #include "cli/project.h"
+#include "cli/stage_values.h"
 #include "cli/written_cache.h"
 #include "formats/cache_file.h"
 #include "formats/copy_cache.h"
@@ -26,6 +27,7 @@ public:
         options.input("--curves", "CSV", request_.curves, "A table of further inputs, with a row for each frame");
         options.input("--base", "CACHE", request_.base, "A cache that stands in for skinning");
         options.text("--base-object", "PATH", request_.base_object, "Only this mesh or group of it");
+        declare_props(options, request_.props, "Push the vertices out of");
         options.input("--like", "CACHE", request_.like, "Write in this cache's units, axes and vertex order");
         options.text("--object", "PATH", request_.like_object, "Only this mesh or group of the --like cache");
         declare_layout_options(options, request_.like_overrides);

@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "cli/checked_project.h"
 #include "cli/dataset_options.h"
+#include "cli/train_settings.h"
 #include "dataset/attributes.h"
+#include "learn/train.h"
 #include "measure/player.h"
 #include "measure/trained_rig.h"
 
@@ -18,6 +20,7 @@ public:
         options.input("MODEL", "", model_, "A .supple file, to check that the rig is still the one it was trained on");
         project_.declare_rig(options, "");
         project_.declare_clips(options, Project::Clips::kTraining);
+        options.value("--model", "KIND", kind_, parse_kind, "The kind to be trained; physics expects inertia");
     }
 
     Json run(Console& console) override {
@@ -34,11 +37,14 @@ public:
     }
 
 private:
-    CheckedProject check(Console& console) const {
+    CheckedProject check(Console& console) {
+        if (!kind_.empty()) project_.set_inertia(has_inertia(kind_));
         try {
             if (model_.empty()) return check_project(read_character(project_.training()), project_, console);
             Character character = read_character_for(model_, project_.rigs(), project_.rig_options());
-            const Findings of_model = Player(model_, character.rig).findings();
+            const Player player(model_, character.rig);
+            if (player.is_physics()) project_.set_inertia(true);
+            const Findings& of_model = player.findings();
             character.findings.insert(character.findings.end(), of_model.begin(), of_model.end());
             return check_project(character, project_, console);
         } catch (const Error& error) {
@@ -47,6 +53,7 @@ private:
     }
 
     std::filesystem::path model_;
+    std::string kind_;
     Project project_;
 };
 

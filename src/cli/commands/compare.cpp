@@ -28,6 +28,7 @@ public:
         std::vector<std::string> names;
         for (const std::filesystem::path& model : models_) {
             players.emplace_back(model, character.rig);
+            if (players.back().is_physics()) project_.set_inertia(true);
             names.push_back(to_text(model));
         }
         CheckedDataset checked = check_dataset(character, project_.evaluation(), console);

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "author/demo/bear.h"
-#include "base/shell.h"
-#include "cli/program.h"
+#include "cli/command.h"
+#include "cli/examples.h"
 #include "dataset/played_frames.h"
 #include "formats/fbx/writer.h"
 #include "measure/timing.h"
@@ -15,19 +15,23 @@ public:
     void declare(Options& options) override {
         options.output("-o,--output", "FOLDER", folder_, "Where to write the character and its model").required();
         options.flag("--small", small_, "A coarser character and fewer poses, in a few seconds");
+        const auto parse_example = [](const std::string& text) {
+            return example_names()[parse_choice(text, example_names())];
+        };
+        options.value("--example", "NAME", example_, parse_example,
+                      "A physics model in its place: flag, sheet, cape or jiggle");
+        options.value("--count", "N", count_, count_up_to(1'000'000), "The frames that the example trains on");
     }
 
     Json run(Console& console) override {
+        if (!example_.empty()) return run_example({example_, folder_, small_, count_}, console);
+        if (count_ > 0) throw UsageError("--count needs --example");
         const Bear bear = make_bear(small_ ? 24 : 58);
         write_fbx(folder_ / "rig.fbx", bear.scene);
         write_pose_config(folder_ / "ranges.json", bear.ranges);
         console.print(
             fmt::format("Wrote a bear with linear skinning to {}, and the ranges of its joints.", in("rig.fbx")));
-        const auto step = [&](Words words) {
-            words.insert(words.begin() + 1, {"--rig", in("rig.fbx")});
-            console.print("\n$ supple " + shell_line(words));
-            return ParsedCommand(words).command->run(console);
-        };
+        const auto step = [&](Words words) { return run_shown(std::move(words), in("rig.fbx"), console); };
         const std::string model = in("bear.supple");
         step({"poses", "--config", in("ranges.json"), "--count", small_ ? "400" : "1000", "-o", in("train.fbx")});
         step({"poses", "--config", in("ranges.json"), "--motion", "--count", "150", "-o", in("test.fbx")});
@@ -59,6 +63,8 @@ private:
 
     std::filesystem::path folder_;
     bool small_ = false;
+    std::string example_;
+    size_t count_ = 0;
 };
 
 }  // namespace
@@ -66,7 +72,7 @@ private:
 CommandEntry demo_command() {
     return {"demo",
             "Generate a character, and take it through poses, simulate, check, train and eval",
-            {"supple demo -o demo"},
+            {"supple demo -o demo", "supple demo --example flag -o flag"},
             create<Demo>};
 }
 

@@ -37,24 +37,30 @@ public:
         if (!folder_.empty()) require_writable(folder_ / "sweep");
         const Character character = read_character(project_.training());
         const TrainOptions options = settings_.for_rig(character.rig, folder_.empty() ? "" : folder_ / "sweep");
+        project_.set_inertia(has_inertia(options.kind));
         CheckedProject checked = check_project(character, project_, console);
         const Json findings = report_findings(checked.findings, console);
         const Dataset& data = usable(checked.training);
         if (!checked.evaluation && options.validation_share == 0)
             throw UsageError("a sweep needs validation frames, or an --eval-clip");
 
+        const Dataset& scored = checked.evaluation ? *checked.evaluation : data;
+        size_t frames = 0;
         sweep(data, options, sizes_, console, [&](size_t size, const TrainedModel& model) {
-            if (!checked.evaluation) checked.evaluation = even_sample(data, model.validation_frames);
-            add_point(size, model, *checked.evaluation, console);
+            Player player(model.bytes, "the model", data.rig());
+            frames = checked.evaluation ? scored.frame_count() : even_sample(model.validation_frames).size();
+            const SkinningAndModel errors = checked.evaluation
+                                                ? measure_model(scored, player, console)
+                                                : measure_sample(data, model.validation_frames, player, console);
+            add_point(size, model, std::move(player), errors);
         });
         if (played_.empty()) {
             throw Error("size_too_small", "no such model of this rig fits in any of the sizes", "", "Raise --sizes.");
         }
-        const Dataset& scored = usable(checked.evaluation);
         return Json::object({{"kind", options.kind},
-                             {"frames", scored.frame_count()},
+                             {"frames", frames},
                              {"skinning", skinning_},
-                             {"points", report_points(scored, console)},
+                             {"points", report_points(scored, frames, console)},
                              {"findings", findings}});
     }
 
@@ -66,9 +72,7 @@ private:
         std::string file;
     };
 
-    void add_point(size_t size, const TrainedModel& model, const Dataset& scored, Console& console) {
-        Player player(model.bytes, "the model", scored.rig());
-        const SkinningAndModel errors = measure_model(scored, player, console);
+    void add_point(size_t size, const TrainedModel& model, Player player, const SkinningAndModel& errors) {
         skinning_ = to_json(errors.skinning);
         const std::filesystem::path file =
             folder_ / fmt::format("{}-{:g}kB.supple", model.kind, static_cast<double>(size) / 1000);
@@ -77,9 +81,9 @@ private:
     }
 
     // Timed together at the end, when nothing else is running.
-    Json report_points(const Dataset& scored, Console& console) const {
-        console.print(fmt::format("Error in mm on {} frames that were not trained on, and time on one thread:",
-                                  scored.frame_count()));
+    Json report_points(const Dataset& scored, size_t frames, Console& console) const {
+        console.print(
+            fmt::format("Error in mm on {} frames that were not trained on, and time on one thread:", frames));
         console.print(
             fmt::format("{:>10}{:>10}{:>11}{:>10}{:>10}{:>10}", "size", "mean", "area mean", "p99", "max", "µs"));
         Json points = Json::array();

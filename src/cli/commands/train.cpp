@@ -7,6 +7,7 @@
 #include "cli/training.h"
 #include "dataset/attributes.h"
 #include "dataset/open_dataset.h"
+#include "learn/train.h"
 #include "measure/model_errors.h"
 
 namespace supple::cli {
@@ -26,6 +27,7 @@ public:
         check_model_output(output_);
         const Character character = read_character(project_.training());
         const TrainOptions options = settings_.for_rig(character.rig, output_);
+        project_.set_inertia(has_inertia(options.kind));
         CheckedProject checked = check_project(character, project_, console);
         // Before the long part, so that the user can stop it.
         report_findings(checked.findings, console);
@@ -57,7 +59,8 @@ CommandEntry train_command() {
         "train",
         "Learn what skinning leaves out of a cache, and write a model",
         {"supple train --rig hero.fbx --clip rom.fbx rom.abc -o hero.supple",
-         "supple train --rig hero.fbx --clip rom.fbx rom.abc --clip run.fbx run.abc --max-size 300kB -o hero.supple"},
+         "supple train --rig hero.fbx --clip rom.fbx rom.abc --clip run.fbx run.abc --max-size 300kB -o hero.supple",
+         "supple train --model physics --rig skirt.fbx --clip run.fbx run.abc -o skirt.supple"},
         create<Train>};
 }
 

@@ -55,12 +55,20 @@ std::optional<Json> describe_model(const std::filesystem::path& path, Console& c
     result.set("has_state", model.has_state());
     result.set("surface_smoothing", trained.surface_smoothing);
     result.set("blend_seconds", trained.blend_seconds);
+    result.set("steps_per_second", trained.steps_per_second);
+    result.set("state_bytes", model.state_bytes());
     result.set("parts", part_count(model));
     std::ranges::replace(stage, '_', ' ');
     if (trained.surface_smoothing > 0) stage += ", smoothed in " + counted(trained.surface_smoothing, "pass", "passes");
     print_fact(console, "deltas",
                fmt::format("{}; from {}", stage, model.has_state() ? "the motion so far" : "the pose alone"));
-    if (model.has_state()) print_fact(console, "blend", fmt::format("{:g} s between key poses", trained.blend_seconds));
+    if (trained.steps_per_second > 0) {
+        print_fact(
+            console, "physics",
+            fmt::format("{:g} steps a second, on a state of {} bytes", trained.steps_per_second, model.state_bytes()));
+    }
+    if (trained.blend_seconds > 0)
+        print_fact(console, "blend", fmt::format("{:g} s between key poses", trained.blend_seconds));
     if (part_count(model) > 1)
         print_fact(console, "parts", fmt::format("{}, whose deltas are summed", part_count(model)));
     return result;

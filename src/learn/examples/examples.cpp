@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "learn/kinds/kind.h"
+
 namespace supple::learn {
 namespace {
 
@@ -41,19 +43,27 @@ void keep_for_training(std::span<const FrameRange> key_frames, size_t frame_coun
                 fmt::format("Give at most {}.", kMostKeyFrames));
 }
 
+HoldoutRules holdout_rules(const Dataset& data, const TrainOptions& options, std::vector<std::optional<bool>> earlier) {
+    if (!find_kind(options.kind).has_inertia)
+        return {options.validation_share, count_alike_frames(data.rig(), data.poses()), std::move(earlier)};
+    constexpr double kShare = 0.05, kEnoughFrames = 2000;
+    const double share = std::min(kShare, kEnoughFrames / static_cast<double>(data.frame_count()));
+    return {options.validation_share.value_or(share), static_cast<size_t>(data.frames_per_second(0)),
+            std::move(earlier)};
+}
+
 }  // namespace
 
 Examples extract_examples(const Dataset& data, const TrainOptions& options,
                           std::vector<std::optional<bool>> held_earlier, Progress& progress) {
     const Rig& rig = data.rig();
     keep_for_training(options.key_poses.frames, data.frame_count(), held_earlier);
-    DeltaSource source(data, options.space, options.run.preload);
+    DeltaSource source(data, options);
     const std::optional<size_t> rest_frame = find_rest_frame(rig, data.poses());
     Examples examples;
     examples.unit = diagonal(rig.rest) / 1000;
     examples.holdout =
-        hold_out(data.frame_count(), rest_frame, options.seed,
-                 {options.validation_share, count_alike_frames(rig, data.poses()), std::move(held_earlier)});
+        hold_out(data.frame_count(), rest_frame, options.seed, holdout_rules(data, options, std::move(held_earlier)));
     examples.rest_is_exact = rest_frame && has_no_deltas(source, *rest_frame, kRestTolerance * examples.unit);
     examples.surface = describe_surface(rig, data.shared_vertices());
     examples.weight_bits = data.weight_bits();

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/parallel.h"
+#include "learn/kinds/kind.h"
 #include "scene/rig_fields.h"
 
 namespace supple::learn {
@@ -64,7 +65,8 @@ Examples reuse_or_extract(const Dataset& data, const TrainOptions& options, RunF
     if (!run.is_kept()) return extract_examples(data, options, {}, progress);
     const std::vector<uint64_t> frames = hash_frames(data, progress);
     Label label = {hash_of(data.rig(), data.shared_vertices(), data.weight_bits(), options.space, options.seed,
-                           options.validation_share, options.key_poses.frames)};
+                           options.validation_share, options.key_poses.frames, options.over,
+                           find_kind(options.kind).has_inertia)};
     label.dataset = hash_of(label.settings, frames);
 
     Label earlier;

@@ -23,6 +23,7 @@ struct Job {
     const TrainOptions& options;
     size_t max_bytes;
     Progress& progress;
+    const Dataset* data = nullptr;  // while fitting
 };
 
 // What a kind has to say of its training. All of it may be left empty.
@@ -55,6 +56,8 @@ struct ModelKind {
     // Otherwise it is handed only the bones and curves that matter.
     bool picks_its_inputs = false;
     RotationInput rotation = RotationInput::kTwoAxes;
+    // It learns from frames in order, and is validated on stretches of several seconds.
+    bool has_inertia = false;
 };
 
 template <class Model>

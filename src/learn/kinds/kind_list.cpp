@@ -13,7 +13,8 @@
     KIND(global) \
     KIND(principal_shapes) \
     KIND(vertex_delta) \
-    KIND(nearest_neighbor)
+    KIND(nearest_neighbor) \
+    KIND(physics)
 // clang-format on
 
 namespace supple::learn {

@@ -64,20 +64,6 @@ Checkpoint measure(const Network& network, const Lesson& lesson) {
             mean_squared_error(network, lesson.inputs.bottomRows(held), lesson.targets.bottomRows(held))};
 }
 
-void stop_if_stale(Descent& descent, const Schedule& schedule) {
-    const Index last = count_of(descent.curve) - 1;
-    if (descent.curve[last].validation <= descent.curve[descent.best_checkpoint].validation) {
-        descent.best_checkpoint = last;
-        descent.best = descent.network;
-    }
-    const bool is_stale = (last - descent.best_checkpoint) * schedule.steps >= schedule.patience * kCheckpoints;
-    if (!is_stale && !descent.is_finished()) return;
-    descent.network = descent.best;
-    const Checkpoint kept = descent.curve[descent.best_checkpoint];
-    descent.curve.resize(kCheckpoints, kept);
-    descent.curve.back() = kept;
-}
-
 }  // namespace
 
 void Descent::advance(const Lesson& lesson, const Schedule& schedule) {
@@ -96,7 +82,7 @@ void Descent::advance(const Lesson& lesson, const Schedule& schedule) {
     if (!std::isfinite(curve.back().training)) {
         throw Error("training_diverged", "a network's error grew without bound", "", "Lower --learning-rate.");
     }
-    if (schedule.patience > 0) stop_if_stale(*this, schedule);
+    if (schedule.patience > 0) stop_if_stale(schedule, curve, best_checkpoint, network, best);
     if (is_finished()) *this = {std::move(network), random, std::move(curve), step};
 }
 

@@ -32,6 +32,24 @@ struct Checkpoint {
     float validation = 0;  // zero without validation frames
 };
 
+// After each checkpoint. Keeps the weights that were best on the validation frames. Once patience or the curve is at
+// its end, it goes back to those and fills the curve.
+template <class Weights>
+void stop_if_stale(const Schedule& schedule, std::vector<Checkpoint>& curve, Index& best_checkpoint, Weights& weights,
+                   Weights& best) {
+    const Index last = count_of(curve) - 1;
+    if (curve[last].validation <= curve[best_checkpoint].validation) {
+        best_checkpoint = last;
+        best = weights;
+    }
+    const bool is_stale = (last - best_checkpoint) * schedule.steps >= schedule.patience * kCheckpoints;
+    if (!is_stale && count_of(curve) < kCheckpoints) return;
+    weights = best;
+    const Checkpoint kept = curve[best_checkpoint];
+    curve.resize(kCheckpoints, kept);
+    curve.back() = kept;
+}
+
 // One network's training by AdamW. It is all here, so that a copy carries on exactly as the original would.
 struct Descent {
     Network network;

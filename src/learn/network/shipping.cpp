@@ -79,13 +79,15 @@ Span add_network(ModelWriter& writer, const Examples& examples, std::vector<Span
     const uint32_t skipped = examples.rest_is_exact ? 0 : 1;
     if (skipped > 0) inputs.insert(inputs.begin(), ModelWriter::kConstant);
     Span features = writer.add_copy(inputs);
-    for (const GatedLayer& layer : network.layers) {
-        const Span read = {features.first + skipped, features.count - skipped};
-        const std::vector<float> constants = join({layer.weights.scales, layer.biases});
-        features.count += writer.add_layer(LayerKind::kGated, {read}, layer.weights.by_output(), constants).count;
-    }
+    for (const GatedLayer& layer : network.layers)
+        features.count += add_gated_layer(writer, {features.first + skipped, features.count - skipped}, layer).count;
     return add_clamped_layer(writer, {features}, network.latent_weights.leading(latent_count),
                              network.lows.head(latent_count), network.highs.head(latent_count));
+}
+
+Span add_gated_layer(ModelWriter& writer, Span read, const GatedLayer& layer) {
+    return writer.add_layer(LayerKind::kGated, {read}, layer.weights.by_output(),
+                            join({layer.weights.scales, layer.biases}));
 }
 
 Span add_clamped_layer(ModelWriter& writer, const std::vector<Span>& read, const Quantised& weights, const Column& lows,

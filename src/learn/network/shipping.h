@@ -39,6 +39,7 @@ Column ship_latents(const Table& features, const Table& combinations, const Colu
 format::Span add_network(ModelWriter& writer, const Examples& examples, std::vector<format::Span> inputs,
                          const ShippedNetwork& network, Index latent_count);
 
+format::Span add_gated_layer(ModelWriter& writer, format::Span read, const GatedLayer& layer);
 // Returns the outputs of a linear layer. `weights` has a column for each.
 format::Span add_linear_layer(ModelWriter& writer, const std::vector<format::Span>& read, const Quantised& weights);
 // The same, with each output held between its low and its high.

@@ -134,4 +134,23 @@ std::vector<Checkpoint> Teacher::teach(const std::string& name, Network& network
     return descent.curve;
 }
 
+void Teacher::persist(const std::string& name, uint64_t lesson, const Contents& state,
+                      const std::function<bool()>& advance) const {
+    const std::string file = fmt::format("networks/{:016x}", hash_of(options_.kind, part_, name));
+    const auto pass = [&](Archive& archive) {
+        uint64_t saved_lesson = lesson;
+        archive(saved_lesson);
+        if (saved_lesson == lesson) state(archive);
+        return saved_lesson == lesson;
+    };
+    run_.load(file, kFileKind, [&](Archive& archive) { run_.resumed_networks += pass(archive) ? 1 : 0; });
+    auto saved = std::chrono::steady_clock::now();
+    for (bool goes_on = true; goes_on;) {
+        goes_on = advance();
+        if (goes_on && std::chrono::steady_clock::now() - saved < time_between_saves) continue;
+        run_.save(file, kFileKind, pass);
+        saved = std::chrono::steady_clock::now();
+    }
+}
+
 }  // namespace supple::learn

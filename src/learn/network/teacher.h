@@ -28,6 +28,12 @@ public:
     std::vector<Checkpoint> teach(const std::string& name, Network& network, const Lesson& lesson, Schedule schedule,
                                   Random random, Progress& progress, size_t work) const;
 
+    // For a kind that trains in a way of its own. Calls `advance` until that returns false, and keeps `state` in the
+    // run folder meanwhile. A later training with the same `lesson`, a hash of all that the result depends on, resumes
+    // it.
+    void persist(const std::string& name, uint64_t lesson, const Contents& state,
+                 const std::function<bool()>& advance) const;
+
     std::chrono::seconds time_between_saves{15};
 
 private:

@@ -4,6 +4,7 @@
 
 #include "dataset/statistics.h"
 #include "measure/diagnosis/diagnose.h"
+#include "measure/model_errors.h"
 #include "measure/timing.h"
 
 namespace supple::diagnosis {
@@ -53,9 +54,7 @@ std::vector<size_t> best_regions(const Contender& model, const std::vector<Conte
 Comparison compare(const Dataset& data, std::span<const Player> players, Progress& progress) {
     Comparison comparison{find_skin_regions(data.rig())};
     std::vector<Deformer> deformers = {skinning_alone(data.rig())};
-    for (const Player& player : players) {
-        deformers.emplace_back([&player](const Pose& pose, std::span<Point> out) { player.deform(pose, out); });
-    }
+    for (const Player& player : players) deformers.push_back(played_on(data, player));
     std::vector<Survey> surveys = survey(data, comparison.regions, deformers, progress);
     comparison.skinning = std::move(surveys[0]);
     const Controls controls(data.rig(), data.poses());

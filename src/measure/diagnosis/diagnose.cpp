@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "measure/model_errors.h"
+
 namespace supple::diagnosis {
 namespace {
 
@@ -173,17 +175,21 @@ Probe probe_of(const Player& player, const Controls& controls, std::span<const P
             player.model().delta_stage(), poses};
 }
 
-Diagnosis diagnose(const Dataset& data, const Player& player, const FoundRecord& found, Progress& progress) {
+Diagnosis survey_alone(const Dataset& data, const Deformer& model, Progress& progress) {
     const Rig& rig = data.rig();
     Diagnosis result{find_skin_regions(rig)};
-    const Deformer model = [&](const Pose& pose, std::span<Point> out) { player.deform(pose, out); };
     std::vector<Survey> surveys = survey(data, result.regions, {skinning_alone(rig), model}, progress);
     result.skinning = std::move(surveys[0]);
     result.model = std::move(surveys[1]);
     const std::vector<RegionFigures>& figures = result.model.regions;
     result.worst_normals =
         largest_first(figures.size(), [&](size_t region) { return figures[region].normals_degrees; })[0];
+    return result;
+}
 
+Diagnosis diagnose(const Dataset& data, const Player& player, const FoundRecord& found, Progress& progress) {
+    const Rig& rig = data.rig();
+    Diagnosis result = survey_alone(data, played_on(data, player), progress);
     const TrainingRecord* record = found.record ? &*found.record : nullptr;
     const bool is_flattered = record != nullptr && was_mostly_trained_on(data, *record);
     const Bar bar{result, kSizeShare * size_of(rig) * mm_per_unit(rig), is_flattered ? record : nullptr};

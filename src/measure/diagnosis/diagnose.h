@@ -40,6 +40,9 @@ struct Diagnosis {
     std::vector<Caveat> caveats;
 };
 
+// The regions, the surveys and the worst normals, and nothing of causes.
+Diagnosis survey_alone(const Dataset& data, const Deformer& model, Progress& progress);
+
 // One pass over the cache, and a second over a few hundred frames. The result does not depend on the thread count.
 Diagnosis diagnose(const Dataset& data, const Player& player, const FoundRecord& found, Progress& progress);
 

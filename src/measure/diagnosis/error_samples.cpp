@@ -105,7 +105,7 @@ std::vector<ErrorSample> sample_errors(const Dataset& data, const Deformer& mode
         data.read_truth(frames[row], truth);
         const auto offsets_mm = [&](const Deformer& deformer) {
             std::vector<Point> points(truth.size());
-            deformer(pose, points);
+            deformer(data, frames[row], points);
             for (size_t vertex = 0; vertex < points.size(); ++vertex) {
                 points[vertex] = (points[vertex] - truth[vertex]) * to_mm;
             }

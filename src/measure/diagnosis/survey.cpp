@@ -58,7 +58,7 @@ struct Totals {
         const std::vector<Point> true_areas = vertex_areas(rig, truth), true_normals = directions(true_areas);
         Differences differences{std::vector<double>(count), std::vector<double>(count), std::vector<float>(count)};
         for (size_t index = 0; index < sums.size(); ++index) {
-            (*deformers)[index](data->poses()[frame], predicted);
+            (*deformers)[index](*data, frame, predicted);
             distances_mm(rig, predicted, truth, differences.mm);
             std::vector<Point> areas = vertex_areas(rig, predicted);
             // What the surface sweeps on its way from the cache, which needs no closed mesh.

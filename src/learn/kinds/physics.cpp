@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include "learn/kinds/kind.h"
+#include "learn/model_file.h"
+#include "learn/physics/decoder.h"
+#include "learn/physics/knob.h"
+#include "learn/physics/lesson.h"
+#include "learn/physics/rehearsal.h"
+#include "learn/physics/shipped_step.h"
+
+namespace supple::learn {
+namespace {
+
+constexpr float kSettleSeconds = 1.5F;
+constexpr float kDozeShare = 0.45F;
+// Shares of the RMS motion. Shapes below the first would not show; the second leaves none.
+constexpr float kFaintestShape = 2e-3F, kStrongestShape = 100;
+constexpr int kPackingRounds = 14;
+
+RehearsalPlan plan_rehearsal(const Job& job, const MotionLesson& lesson) {
+    const Trajectories& motion = lesson.motion;
+    const NetworkOptions& asked = job.options.network;
+    const auto longest = static_cast<Index>(std::ranges::max(motion.training, {}, &FrameRange::count).count());
+    const Index window = std::clamp<Index>(std::lround(knob("WINDOW", 0.54F) * lesson.steps_per_second), 4,
+                                           std::min<Index>(64, longest - 1));
+    const auto epoch = static_cast<double>(job.examples.training_count());
+    constexpr double kLengths[] = {0.25, 1, 4};  // for each quality
+    const double frames = asked.epochs > 0
+                              ? static_cast<double>(asked.epochs) * epoch
+                              : kLengths[static_cast<int>(job.options.quality)] * std::min(150 * epoch, 6e6);
+    Schedule schedule = {.batch_size = asked.batch_size > 0 ? static_cast<Index>(asked.batch_size) : 32 * window,
+                         .learning_rate = asked.learning_rate > 0 ? static_cast<float>(asked.learning_rate) : 3e-3F,
+                         .weight_decay = knob("WD", 0.3F)};
+    const auto steps_for = [&](double count) {
+        return static_cast<Index>(std::ceil(count / static_cast<double>(schedule.batch_size)));
+    };
+    schedule.steps = steps_for(frames);
+    schedule.patience = steps_for(static_cast<double>(asked.patience) * epoch);
+    return {schedule, window, static_cast<float>(job.options.physics.liveliness)};
+}
+
+// Modes of the whole mesh, which a fitted linear step and a learned correction move (Holden and others, 2019).
+class PhysicsModel final : public Fitted {
+public:
+    void fit(const Job& job, const Teacher& teacher, FitReport& report) override {
+        MotionLesson lesson = prepare_lesson(job, teacher.random(1), report.findings);
+        const Trajectories& motion = lesson.motion;
+        const RehearsalPlan plan = plan_rehearsal(job, lesson);
+        Random random = teacher.random(2);
+        Rehearsal rehearsal = {fit_linear_step(motion, lesson.widths, random), random};
+        job.progress.begin("Training", kCheckpoints);
+        const auto advance = [&] {
+            if (!rehearsal.is_finished()) rehearsal.advance(motion, plan);
+            job.progress.advance(1);
+            return !rehearsal.is_finished();
+        };
+        teacher.persist(
+            "motion", hash_of(motion, plan, rehearsal), [&](Archive& archive) { archive(rehearsal); }, advance);
+
+        step_ = ship_step(rehearsal.net, motion, lesson.gauges, lesson.start);
+        decoding_ = {std::move(lesson.modes), sample_places(motion.places, motion.training)};
+        senses_ = std::move(lesson.senses);
+        gauges_ = std::move(lesson.gauges.list);
+        rate_ = lesson.steps_per_second;
+        dynamics_ = {senses_.anchor,
+                     {senses_.pivot.x, senses_.pivot.y, senses_.pivot.z},
+                     static_cast<uint32_t>(step_.layers.size() + 1),
+                     lesson.settles ? static_cast<uint32_t>(kSettleSeconds * rate_) : 0,
+                     kDozeShare * lesson.sleep_steps,
+                     lesson.sleep_steps};
+        report.curve = rehearsal.curve;
+        report.counts["modes"] = step_.modes.size();
+    }
+
+    std::string pack(const Job& job) const override {
+        std::string bytes = write(job, kFaintestShape);
+        if (bytes.size() <= job.max_bytes) return bytes;
+        float low = kFaintestShape, high = kStrongestShape;
+        bytes = write(job, high);
+        for (int round = 0; round < kPackingRounds && bytes.size() <= job.max_bytes; ++round) {
+            const float middle = std::sqrt(low * high);
+            std::string tried = write(job, middle);
+            (tried.size() <= job.max_bytes ? high : low) = middle;
+            if (high == middle) bytes = std::move(tried);
+        }
+        return bytes;
+    }
+
+    void pass(Archive& archive) override { archive(rate_, dynamics_, senses_, gauges_, step_, decoding_); }
+
+private:
+    std::string write(const Job& job, float faintest) const {
+        ModelWriter writer = begin_model(job.rig, job.examples);
+        for (const Control& control : senses_.controls) writer.add_inputs(control.sources, control.inputs);
+        const format::Span state = writer.add_dynamics(dynamics_, rate_, senses_.bearings, gauges_, step_.modes);
+        add_step(writer, state, step_);
+        const format::Span places = {state.first + static_cast<uint32_t>(gauges_.size()),
+                                     static_cast<uint32_t>(step_.modes.size())};
+        add_decoder(writer, job.examples, decoding_, places, step_.levels, faintest);
+        return finish_model(writer, job.examples);
+    }
+
+    float rate_ = 0;
+    format::Dynamics dynamics_{};
+    Senses senses_;
+    std::vector<format::Gauge> gauges_;
+    ShippedStep step_;
+    Decoding decoding_;
+};
+
+size_t default_bytes(const Rig& rig) { return std::max<size_t>(700'000, 75 * rig.rest.size()); }
+
+}  // namespace
+
+ModelKind physics_kind() { return {"physics", create<PhysicsModel>, default_bytes, true, kPhysicsRotation, true}; }
+
+}  // namespace supple::learn
