@@ -5,6 +5,7 @@ import sys
 
 from .budgets import budget_targets, budgets_markdown, measure_budgets
 from .cloth import cloth_markdown, cloth_targets, measure_cloth
+from .physics import measure_physics, physics_markdown, physics_targets
 from .places import WORK
 from .processes import BenchError
 from .report import markdown
@@ -34,6 +35,9 @@ def _measure(arguments: argparse.Namespace) -> tuple[str, list[Target]]:
     if arguments.solvers:
         solvers = measure_solvers()
         return solvers_markdown(solvers, command), solver_targets(solvers)
+    if arguments.physics:
+        physics = measure_physics(arguments.baselines)
+        return physics_markdown(physics, command), physics_targets(physics)
     if arguments.scale:
         scale = measure_scale(arguments.vertices, arguments.frames)
         return scale_markdown(scale, command), scale_targets(scale)
@@ -57,6 +61,8 @@ def main() -> int:
                         help="instead, compare models of a skirt that Blender settles pose by pose")
     parser.add_argument("--solvers", action="store_true",
                         help="instead, make training data with poses, simulate and suggest, and score that")
+    parser.add_argument("--physics", action="store_true",
+                        help="instead, train, stress and draw physics models of the skirt and the four examples")
     parser.add_argument("--scale", action="store_true",
                         help="instead, train on a generated cache of 30 GB under a memory cap of 4 GB")
     parser.add_argument("--vertices", type=int, default=VERTICES, help="of that cache (default: %(default)s)")

@@ -22,6 +22,11 @@ supple_layer(measure USES dataset LINKS Eigen3::Eigen)
 supple_layer(learn USES measure LINKS Eigen3::Eigen PkgConfig::LINEAR_ALGEBRA)
 supple_use_highway(supple_learn)
 supple_layer(author USES measure)
+supple_use_highway(supple_author)
+# Without contraction, a farm whose processors differ still gives one result. Without
+# vectorising, the copies stay plain.
+set_source_files_properties(src/author/solvers/cloth/constraints.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off$<SEMICOLON>-fno-tree-vectorize>)
 supple_layer(cli USES learn measure author LINKS CLI11::CLI11 nlohmann_json::nlohmann_json
              tomlplusplus::tomlplusplus)
 set_source_files_properties(src/cli/program.cpp PROPERTIES COMPILE_DEFINITIONS SUPPLE_VERSION="${PROJECT_VERSION}")

@@ -2,32 +2,8 @@
  *
  *   cook hero.fbx walk.fbx hero.character
  *   animate hero.supple hero.character walk.pc2 */
-#include <stdio.h>
-#include <stdlib.h>
-#include <supple/supple.h>
-
 #include "character.h"
-
-static void require(int condition, const char* subject, const char* problem) {
-    if (condition) return;
-    fprintf(stderr, "error: %s: %s\n", subject, problem);
-    exit(1);
-}
-
-static void check(supple_status status, const char* subject) {
-    require(status == SUPPLE_OK, subject, supple_status_text(status));
-}
-
-static void* read_file(const char* path, size_t* size) {
-    FILE* file = fopen(path, "rb");
-    require(file != NULL && fseek(file, 0, SEEK_END) == 0, path, "cannot open it");
-    *size = (size_t)ftell(file);
-    void* bytes = malloc(*size + 1);
-    require(bytes != NULL && fseek(file, 0, SEEK_SET) == 0 && fread(bytes, 1, *size, file) == *size, path,
-            "cannot read it");
-    fclose(file);
-    return bytes;
-}
+#include "support.h"
 
 static FILE* start_pc2(const char* path, uint32_t vertices, uint32_t frames) {
     const struct {
@@ -44,14 +20,11 @@ static FILE* start_pc2(const char* path, uint32_t vertices, uint32_t frames) {
 int main(int argc, char** argv) {
     require(argc == 4, "usage", "animate MODEL CHARACTER OUT.pc2");
 
-    /* Once for each kind of character: load the model. It copies the bytes. */
-    size_t size = 0;
-    void* bytes = read_file(argv[1], &size);
-    supple_model* model = NULL;
-    check(supple_model_load(bytes, size, NULL, &model), argv[1]);
-    free(bytes);
+    /* Once for each kind of character. */
+    supple_model* model = load_model(argv[1]);
 
     /* What an engine has already: a skinned mesh and its poses, with bones and curves in the model's order. */
+    size_t size = 0;
     character_header* character = read_file(argv[2], &size);
     require(size >= sizeof *character && character->vertices == supple_vertex_count(model) &&
                 character->bones == supple_bone_count(model) && character->curves == supple_curve_count(model),

@@ -30,6 +30,10 @@ set_source_files_properties(formats/usd/reader_test.cpp PROPERTIES
 target_compile_definitions(test_cli PRIVATE SUPPLE_EXAMPLES_DIR="$<TARGET_FILE_DIR:animate>"
                                            SUPPLE_PROGRAM="$<TARGET_FILE:supple>")
 
+# Lockstep games rely on the same bits from every later version too.
+add_test(NAME Lockstep.KeepsItsHash COMMAND lockstep ${CMAKE_CURRENT_SOURCE_DIR}/runtime/stored/version1-physics.supple)
+set_tests_properties(Lockstep.KeepsItsHash PROPERTIES PASS_REGULAR_EXPRESSION "^@HASH@ ")
+
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(Python3_FOUND)
     add_test(NAME Bench.Targets COMMAND Python3::Interpreter -B -m unittest tests/bench/targets_test.py

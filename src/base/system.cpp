@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #ifdef _WIN32
 
@@ -70,6 +71,8 @@ void flush_to_disk(Handle file, std::error_code& error) {
 void close(Handle file) { CloseHandle(native(file)); }
 
 bool standard_error_is_terminal() { return _isatty(2) != 0; }
+
+void set_variable(const char* name, const char* value) { _putenv_s(name, value != nullptr ? value : ""); }
 
 double cpu_seconds() {
     FILETIME created, exited, kernel, user;
@@ -172,6 +175,8 @@ void flush_to_disk(Handle file, std::error_code& error) {
 void close(Handle file) { ::close(static_cast<int>(file)); }
 
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+void set_variable(const char* name, const char* value) { value != nullptr ? setenv(name, value, 1) : unsetenv(name); }
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 

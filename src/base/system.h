@@ -19,6 +19,9 @@ void write_at(Handle file, uint64_t offset, const void* bytes, size_t size, std:
 void flush_to_disk(Handle file, std::error_code& error);
 void close(Handle file);
 
+// Of the environment. Null removes it. Not safe while another thread reads one.
+void set_variable(const char* name, const char* value);
+
 bool standard_error_is_terminal();
 // Time on all threads of this process so far.
 double cpu_seconds();

@@ -18,6 +18,7 @@
     COMMAND(compare) \
     COMMAND(bake) \
     COMMAND(bench) \
+    COMMAND(stress) \
     COMMAND(demo)
 // clang-format on
 

@@ -36,7 +36,8 @@ public:
         write_fbx(path("rig.fbx"), make_flag(count));
         write_pose_config(path("ranges.json"), {.limits = {{"wind.x", "", 0, 10}, {"wind.z", "", -5, 5}}});
         // The table keeps no time, so a higher rate makes for slower changes.
-        return {20'000, "rig.fbx", ".csv", {"--fps", "120"}, cloth(count) + Words{"--wind", "0,0,0"}};
+        return {
+            20'000, "rig.fbx", ".csv", {"--fps", "120"}, cloth(count) + Words{"--wind", "0,0,0", "--bending", "1000"}};
     }
 
     Example sheet() const {
@@ -60,7 +61,11 @@ public:
         write_fbx(path("bear.fbx"), bear.scene);
         write_fbx(path("rig.fbx"), make_cape(bear.scene, count));
         write_pose_config(path("ranges.json"), bear.ranges);
-        return {12'000, "bear.fbx", ".fbx", {}, cloth(count) + Words{"--body", in("bear.fbx")}};
+        return {12'000,
+                "bear.fbx",
+                ".fbx",
+                {},
+                cloth(count) + Words{"--body", in("bear.fbx"), "--bending", "500", "--friction", "0.05"}};
     }
 
     // A model of the flesh at rest in each pose comes first.
@@ -104,6 +109,9 @@ public:
         result.set("deform_us", timed.at("deform_us"));
         result.set("simulate", simulated);
         result.set("train", trained);
+        Json solver = Json::array();
+        for (const std::string& word : example.simulate) solver.push(word);
+        result.set("solver_options", solver);
         return result;
     }
 

@@ -166,7 +166,7 @@ void TrainSettings::declare_physics(Options& options) {
     };
     const auto parse_names = [](const std::string& text) { return text == "none" ? Patterns{} : parse_list(text); };
     PhysicsOptions& physics = options_.physics;
-    add("--modes", "N", physics.modes, count_up_to(512), "shapes in its state (default: 64, or 128 from much data)");
+    add("--modes", "N", physics.modes, count_up_to(512), "shapes in its state (default: 96, or 128 from much data)");
     add("--mirror", "YES|NO", physics.mirrors, one_of<bool>({"no", "yes"}),
         "learn each clip mirrored too (default: where the data allows)");
     add("--wind", "NAMES", physics.wind, parse_names, "curves that keep it moving, or none (default: '*wind*')");

@@ -198,7 +198,7 @@ std::optional<Finding> check_distance(const Evidence& e) {
     for (size_t mesh = 0; mesh < sums.size(); ++mesh) sums[mesh] /= std::max(counts[mesh], 1.0);
     const auto worst = std::max_element(sums.begin(), sums.end());
     const bool pinned = e.is_pinned(anchored);
-    if (*worst <= (pinned ? 0.5 : 0.2) * e.radius) return {};
+    if (*worst <= (pinned ? 0.5 : 0.2) * e.radius || (pinned && e.has_inertia)) return {};
 
     const std::string evidence =
         fmt::format("Mesh {} is {} from its skinned place on average, and the character's radius is {}.",

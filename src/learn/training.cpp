@@ -1,4 +1,5 @@
 #include "learn/training.h"
+#include "learn/numeric/blas.h"
 
 #include <fmt/core.h>
 
@@ -91,7 +92,7 @@ Training::Training(const Dataset& data, const TrainOptions& options, Progress& p
     check_frames(data);
     check_options(rig_, options);
     check_lower_model(data, options);
-    keep_blas_on_one_thread();
+    prepare_blas();
     parts_ = split_into_parts(data, reuse_or_extract(data, options, run_, progress), options, findings_);
     if (parts_.empty()) {
         throw Error("bad_mask", "the mask and the regions share no vertex", "", "Check that they are of one mesh.");
@@ -107,7 +108,7 @@ Training::Training(const Dataset& data, const TrainOptions& options, Progress& p
 }
 
 Training::Training(std::string_view model, const std::filesystem::path& folder) : run_({folder}) {
-    keep_blas_on_one_thread();
+    prepare_blas();
     bool is_loaded = false;
     run_.load(kFile, kFileKind, [&](Archive& archive) {
         uint64_t source_of = 0;

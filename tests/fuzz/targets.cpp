@@ -171,6 +171,16 @@ void evaluate(const supple_model* model, supple_instance* instance) {
     for (size_t bone = 1; bone < matrices.size(); bone += 2) matrices[bone] = {0, 1, 0, -1, 0, 0, 0, 0, 1, 3, 2, 1};
     pose.elapsed_seconds = 0.1F;
     supple_evaluate_add(instance, &pose, deltas.data(), 0);
+    pose.elapsed_seconds = 0.01F;
+    supple_teleport(instance);
+    supple_evaluate(instance, &pose, deltas.data(), 0);
+    supple_outside_training(instance);
+    std::vector<uint8_t> bytes(supple_state_bytes(model));
+    supple_save_state(instance, bytes.data(), bytes.size());
+    if (supple_restore_state(instance, bytes.data(), bytes.size()) != SUPPLE_OK)
+        throw std::logic_error("A model reached a state that cannot be restored");
+    bytes.resize(supple_vertex_count(model));
+    supple_find_pins(model, bytes.data());
 }
 
 bool read_tables(std::string_view bytes) {

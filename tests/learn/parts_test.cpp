@@ -1,3 +1,4 @@
+#include <cblas.h>
 #include <gmock/gmock.h>
 
 #include <numeric>
@@ -6,6 +7,7 @@
 #include "learn/examples/holdout.h"
 #include "learn/examples/patches.h"
 #include "learn/network/network.h"
+#include "learn/numeric/blas.h"
 #include "learn/numeric/quantise.h"
 #include "runtime/format.h"
 #include "support/tube.h"
@@ -75,6 +77,14 @@ TEST(Quantise, NarrowColumnsAreStorableAndLoseWhatWasForeseen) {
 TEST(Quantise, LeavesRoomInAThirtyTwoBitSum) {
     EXPECT_LT(round_to_nearest(Table::Ones(3000, 1)).levels.cast<int>().sum(), 65536);
 }
+
+#ifdef __x86_64__
+TEST(Blas, NeverTakesANewProcessorForAPentium4) {
+    if (!__builtin_cpu_supports("avx2") || std::getenv("OPENBLAS_CORETYPE") != nullptr) GTEST_SKIP();
+    prepare_blas();
+    EXPECT_STRNE(openblas_get_corename(), "Prescott");
+}
+#endif
 
 TEST(Table, PrincipalDirectionsHoldWhatTheExactOnesDo) {
     Random random(1, 0);

@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <zlib.h>
 
 #include <cstring>
 #include <new>
@@ -9,38 +8,13 @@
 #include "learn/join_models.h"
 #include "learn/model_writer.h"
 #include "learn/numeric/random.h"
-#include "runtime/random_model.h"
+#include "runtime/edited_file.h"
 #include "scene/triangles.h"
 #include "support/source.h"
 #include "support/tube.h"
 
 namespace supple::testing {
 namespace {
-
-supple_status status_of(const std::string& bytes, const supple_load_options* options = nullptr) {
-    return runtime::Model().load(bytes_of(bytes), options);
-}
-
-// Changes a record in the file, then mends the checksum as another program would: with zlib.
-template <class Record, class Change>
-std::string edited(std::string bytes, size_t offset, Change change) {
-    Record record;
-    std::memcpy(&record, &bytes[offset], sizeof record);
-    change(record);
-    std::memcpy(&bytes[offset], &record, sizeof record);
-    const auto checksum =
-        static_cast<uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(&bytes[12]), bytes.size() - 12));
-    std::memcpy(&bytes[8], &checksum, sizeof checksum);
-    return bytes;
-}
-
-size_t entry_of(const std::string& bytes, const char* tag) { return bytes.find(tag); }
-
-size_t section_of(const std::string& bytes, const char* tag) {
-    format::Section section{};
-    std::memcpy(&section, &bytes[entry_of(bytes, tag)], sizeof section);
-    return section.offset;
-}
 
 struct CountingAllocator {
     int allowed = 1000, made = 0, live = 0;

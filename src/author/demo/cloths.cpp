@@ -45,8 +45,8 @@ Scene make_cape(const Scene& bear, uint32_t count) {
     std::ranges::copy_if(bear.nodes, std::back_inserter(scene.nodes), [](const Node& node) { return node.is_joint; });
     // Part of a cone around the back.
     const auto place = [](double along, double away) {
-        const double angle = 1.7 * (along - 0.5), radius = 17 + 22 * std::sqrt(away);
-        return glm::dvec3(radius * std::sin(angle), 94 - 62 * away, 2 - radius * std::cos(angle));
+        const double angle = 1.7 * (along - 0.5), radius = 17 + 14 * std::sqrt(away);
+        return glm::dvec3(radius * std::sin(angle), 94 - 46 * away, 2 - radius * std::cos(angle));
     };
     UnboundMesh mesh = add_grid(scene, "cape", count, count * 5 / 4, place);
     const Matrix& unbind = std::ranges::find(bear.rig.bones, "chest", &Bone::name)->inverse_bind;

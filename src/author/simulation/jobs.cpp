@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 
 #include "base/file.h"
 #include "base/parallel.h"
@@ -160,6 +161,18 @@ void require_room(const fs::path& output, uint64_t bytes) {
                 "Free some space, or simulate fewer frames.");
 }
 
+// Only once the cache is written, or a run that is cut short would leave the old one with the new curves.
+void record_curves(const SimulatedClip& clip, bool had_record) {
+    const fs::path& cache = clip.source.cache;
+    if (!clip.curves.empty()) {
+        write_csv(recorded_curves_file(cache), clip.curves, std::llround(clip.layout.frame_numbers[0]),
+                  clip.poses.size());
+    } else if (std::error_code ignored; had_record) {
+        // That of an earlier simulation would be trained on.
+        remove(recorded_curves_file(cache), ignored);
+    }
+}
+
 size_t run_job(const Simulation& simulation, const SimulationJob& job, bool is_fresh, Progress& progress) {
     const Work work(simulation, job);
     if (is_fresh) work.clear();
@@ -176,7 +189,10 @@ size_t run_job(const Simulation& simulation, const SimulationJob& job, bool is_f
             }
         }
     });
+    const fs::path& whole = job.clip->source.cache;
+    const bool had_record = read_simulation_record(whole) || !find_shards(whole).empty();
     work.write_cache(lanes);
+    record_curves(*job.clip, had_record);
     write_simulation_record(job.output, job.record());
     work.clear();
     return found;

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "author/simulation/jobs.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -42,11 +40,16 @@ public:
         const std::vector<SimulationJob> jobs = jobs_to_do(simulation, console);
         result.set("estimate", report_estimate(simulation, jobs, console));
         if (only_estimates_) return result;
-        for (const SimulationJob& job : jobs) record_curves(*job.clip, console);
+        for (const SimulationJob& job : jobs) protect_inputs(*job.clip);
         const size_t resumed = run_jobs(simulation, jobs, is_fresh_, console);
         if (resumed > 0) console.print(fmt::format("An earlier run had done {}.", counted(resumed, "frame")));
         Json caches = Json::array();
-        for (const SimulationJob& job : jobs) caches.push(report_written_cache(job.output, job.layout(), console));
+        for (const SimulationJob& job : jobs) {
+            caches.push(report_written_cache(job.output, job.layout(), console));
+            if (job.clip->curves.empty()) continue;
+            console.print(fmt::format("Wrote {}: the wind and colliders, which `supple train` finds beside the cache.",
+                                      to_text(recorded_curves_file(job.clip->source.cache))));
+        }
         result.set("caches", caches);
         result.set("frames", frame_count(jobs));
         result.set("resumed_frames", resumed);
@@ -86,21 +89,13 @@ private:
                     "", "Give each shard a file of its own, as -o 'rom.#.abc' does, or replace it with --fresh.");
     }
 
-    static void record_curves(const SimulatedClip& clip, Console& console) {
+    static void protect_inputs(const SimulatedClip& clip) {
         const std::filesystem::path& cache = clip.source.cache;
         const std::filesystem::path table = recorded_curves_file(cache);
         std::error_code ignored;
         if (equivalent(table, clip.source.curves, ignored) || equivalent(table, clip.source.animation, ignored))
             throw UsageError(fmt::format("{} is where the curves of {} are recorded\n  Rename that input.",
                                          to_text(table), to_text(cache)));
-        if (clip.curves.empty()) {
-            // That of an earlier simulation would be trained on.
-            if (read_simulation_record(cache) || !find_shards(cache).empty()) remove(table, ignored);
-            return;
-        }
-        write_csv(table, clip.curves, std::llround(clip.layout.frame_numbers[0]), clip.poses.size());
-        console.print(fmt::format("Wrote {}: the wind and colliders, which `supple train` finds beside the cache.",
-                                  to_text(table)));
     }
 
     Project project_;

@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "base/parallel.h"
 #include "learn/kinds/kind.h"
 #include "learn/model_file.h"
 #include "learn/physics/decoder.h"
-#include "learn/physics/knob.h"
 #include "learn/physics/lesson.h"
 #include "learn/physics/rehearsal.h"
 #include "learn/physics/shipped_step.h"
@@ -11,7 +11,7 @@
 namespace supple::learn {
 namespace {
 
-constexpr float kSettleSeconds = 1.5F;
+constexpr float kSettleSeconds = 1.5F, kWindowSeconds = 0.54F;
 constexpr float kDozeShare = 0.45F;
 // Shares of the RMS motion. Shapes below the first would not show; the second leaves none.
 constexpr float kFaintestShape = 2e-3F, kStrongestShape = 100;
@@ -21,16 +21,16 @@ RehearsalPlan plan_rehearsal(const Job& job, const MotionLesson& lesson) {
     const Trajectories& motion = lesson.motion;
     const NetworkOptions& asked = job.options.network;
     const auto longest = static_cast<Index>(std::ranges::max(motion.training, {}, &FrameRange::count).count());
-    const Index window = std::clamp<Index>(std::lround(knob("WINDOW", 0.54F) * lesson.steps_per_second), 4,
-                                           std::min<Index>(64, longest - 1));
+    const Index window =
+        std::clamp<Index>(std::lround(kWindowSeconds * lesson.steps_per_second), 4, std::min<Index>(64, longest - 1));
     const auto epoch = static_cast<double>(job.examples.training_count());
     constexpr double kLengths[] = {0.25, 1, 4};  // for each quality
     const double frames = asked.epochs > 0
                               ? static_cast<double>(asked.epochs) * epoch
                               : kLengths[static_cast<int>(job.options.quality)] * std::min(150 * epoch, 6e6);
     Schedule schedule = {.batch_size = asked.batch_size > 0 ? static_cast<Index>(asked.batch_size) : 32 * window,
-                         .learning_rate = asked.learning_rate > 0 ? static_cast<float>(asked.learning_rate) : 3e-3F,
-                         .weight_decay = knob("WD", 0.3F)};
+                         .learning_rate = asked.learning_rate > 0 ? static_cast<float>(asked.learning_rate) : 0.02F,
+                         .weight_decay = 0.1F};
     const auto steps_for = [&](double count) {
         return static_cast<Index>(std::ceil(count / static_cast<double>(schedule.batch_size)));
     };
@@ -39,25 +39,41 @@ RehearsalPlan plan_rehearsal(const Job& job, const MotionLesson& lesson) {
     return {schedule, window, static_cast<float>(job.options.physics.liveliness)};
 }
 
+Recurrence rehearse(const Job& job, const Teacher& teacher, const MotionLesson& lesson, FitReport& report) {
+    const RehearsalPlan plan = plan_rehearsal(job, lesson);
+    std::vector<Rehearsal> members(lesson.members);
+    job.progress.begin("Training", members.size() * kCheckpoints);
+    parallel_for(members.size(), [&](size_t member) {
+        Random random = teacher.random(2 + member);
+        Rehearsal& rehearsal = members[member] = {fit_linear_step(lesson.motion, lesson.widths, random), random};
+        const auto advance = [&] {
+            if (!rehearsal.is_finished()) rehearsal.advance(lesson.motion, plan);
+            job.progress.advance(1);
+            return !rehearsal.is_finished();
+        };
+        teacher.persist(
+            "motion " + std::to_string(member), hash_of(lesson.motion, plan, rehearsal),
+            [&](Archive& archive) { archive(rehearsal); }, advance);
+    });
+    std::vector<Recurrence> nets;
+    report.curve.assign(kCheckpoints, {});
+    for (const Rehearsal& member : members) {
+        nets.push_back(member.net);
+        for (size_t point = 0; point < report.curve.size(); ++point) {
+            report.curve[point].training += member.curve[point].training / static_cast<float>(members.size());
+            report.curve[point].validation += member.curve[point].validation / static_cast<float>(members.size());
+        }
+    }
+    return average(nets);
+}
+
 // Modes of the whole mesh, which a fitted linear step and a learned correction move (Holden and others, 2019).
 class PhysicsModel final : public Fitted {
 public:
     void fit(const Job& job, const Teacher& teacher, FitReport& report) override {
         MotionLesson lesson = prepare_lesson(job, teacher.random(1), report.findings);
         const Trajectories& motion = lesson.motion;
-        const RehearsalPlan plan = plan_rehearsal(job, lesson);
-        Random random = teacher.random(2);
-        Rehearsal rehearsal = {fit_linear_step(motion, lesson.widths, random), random};
-        job.progress.begin("Training", kCheckpoints);
-        const auto advance = [&] {
-            if (!rehearsal.is_finished()) rehearsal.advance(motion, plan);
-            job.progress.advance(1);
-            return !rehearsal.is_finished();
-        };
-        teacher.persist(
-            "motion", hash_of(motion, plan, rehearsal), [&](Archive& archive) { archive(rehearsal); }, advance);
-
-        step_ = ship_step(rehearsal.net, motion, lesson.gauges, lesson.start);
+        step_ = ship_step(rehearse(job, teacher, lesson, report), motion, lesson.gauges, lesson.start);
         decoding_ = {std::move(lesson.modes), sample_places(motion.places, motion.training)};
         senses_ = std::move(lesson.senses);
         gauges_ = std::move(lesson.gauges.list);
@@ -68,7 +84,6 @@ public:
                      lesson.settles ? static_cast<uint32_t>(kSettleSeconds * rate_) : 0,
                      kDozeShare * lesson.sleep_steps,
                      lesson.sleep_steps};
-        report.curve = rehearsal.curve;
         report.counts["modes"] = step_.modes.size();
     }
 

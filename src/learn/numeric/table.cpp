@@ -33,8 +33,6 @@ Table orthonormal(const Table& columns) {
 
 }  // namespace
 
-void keep_blas_on_one_thread() { openblas_set_num_threads(1); }
-
 void add_product(const TableView& a, const TableView& b, float keep, Eigen::Ref<Table> to) {
     multiply(a, CblasNoTrans, b, CblasNoTrans, keep, to);
 }

@@ -17,9 +17,6 @@ Index count_of(const Container& container) {
     return static_cast<Index>(container.size());
 }
 
-// Training is parallel over patches and regions. Threads inside BLAS would fight those, and change the rounding.
-void keep_blas_on_one_thread();
-
 // to = keep * to + a * b, with `a` or `b` transposed where the name says so.
 void add_product(const TableView& a, const TableView& b, float keep, Eigen::Ref<Table> to);
 void add_transposed_product(const TableView& a, const TableView& b, float keep, Eigen::Ref<Table> to);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "learn/inputs/selection.h"
-#include "learn/physics/knob.h"
 #include "runtime/senses.h"
 
 namespace supple::learn {

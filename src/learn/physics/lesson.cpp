@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "learn/physics/knob.h"
 #include "learn/physics/relevant_controls.h"
 #include "runtime/senses.h"
 
@@ -23,21 +22,23 @@ constexpr double kSleepShare = 0.9;
 struct Size {
     Index modes;
     std::vector<Index> widths;
+    Index members = 1;
 
     double bytes(Index inputs) const {
         Index features = inputs + 2 * modes, weights = 0;
-        for (const Index width : widths) weights += 2 * width * std::exchange(features, features + width);
+        for (const Index width : widths)
+            weights += 2 * members * width * std::exchange(features, features + members * width);
         return static_cast<double>(weights + modes * features);
     }
 };
 
 Size usual_size(const Job& job, Index frames) {
     const TrainOptions& options = job.options;
-    const Index usual = frames < kManyFrames ? 64 : 128;
-    Size size = {options.physics.modes > 0 ? static_cast<Index>(options.physics.modes) : usual, {usual, usual}};
-    if (!options.network.layers.empty())
-        size.widths.assign(options.network.layers.begin(), options.network.layers.end());
-    return size;
+    // From few frames each network learns some noise of its own, which their mean cancels.
+    Size size = frames < kManyFrames ? Size{96, {48, 48}, 3} : Size{128, {128, 128}};
+    if (options.physics.modes > 0) size.modes = static_cast<Index>(options.physics.modes);
+    if (options.network.layers.empty()) return size;
+    return {size.modes, {options.network.layers.begin(), options.network.layers.end()}};
 }
 
 // Of whatever the user left open.
@@ -121,6 +122,7 @@ MotionLesson prepare_lesson(const Job& job, Random random, Findings& findings) {
 
     shrink(job, features.rows(), size);
     lesson.widths = size.widths;
+    lesson.members = size.members;
     lesson.modes = find_modes(examples, outline, mirror, size.modes);
     Trajectories& motion = lesson.motion;
     motion = {{},

@@ -15,6 +15,7 @@ struct MotionLesson {
     Gauges gauges;
     Trajectories motion;
     std::vector<Index> widths;  // of the layers that suit it and the budget
+    Index members = 1;          // networks that are trained apart, and averaged
     // The places after a reset. If the shots begin with no deltas, so does the model; otherwise it settles first.
     Column start;
     bool settles = false;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/parallel.h"
-#include "learn/physics/knob.h"
 
 namespace supple::learn {
 namespace {
@@ -13,6 +12,8 @@ constexpr Index kMostSampledFrames = 3000, kMostSampledNumbers = 32 << 20;
 constexpr float kPinnedSpread = 0.01F, kPinnedOffset = 0.25F;
 // Of the strongest mode's variance.
 constexpr float kFaintestMode = 1e-6F;
+// How much the steps count beside the deltas.
+constexpr float kStepShare = 0.5F;
 
 Column row_weights(const Examples& examples) {
     const Column importance = examples.importance();
@@ -69,7 +70,7 @@ Modes outline_motion(const Examples& examples, const Footage& footage, Index cou
     const Column mean = deltas.colwise().mean();
     deltas.rowwise() -= mean.transpose();
     // Quick, slight motion would otherwise get no modes.
-    steps *= knob("STEPW", 0.5F) * deltas.norm() / std::max(steps.norm(), 1e-20F);
+    steps *= kStepShare * deltas.norm() / std::max(steps.norm(), 1e-20F);
     const Spectrum spectrum = principal_directions(sample, std::min({count, width, sample.rows()}), random);
 
     Modes outline = {on_vertices(examples, mean),

@@ -1,15 +1,17 @@
 #include "learn/physics/recurrence.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "learn/numeric/kernels.h"
-#include "learn/physics/knob.h"
 
 namespace supple::learn {
 namespace {
 
 constexpr float kMargin = 0.1F;
+// An output of 1 changes a mode's speed by this share of its usual one.
+constexpr float kCorrectionShare = 0.3F;
 // Losses are smooth below this share of a typical error.
 constexpr float kSoft = 0.02F;
 
@@ -41,9 +43,7 @@ Moments find_moments(const Trajectories& motion) {
 }
 
 // Halfway between each mode's own size and the largest: weak modes are heard, but less.
-Column gains_for(const Column& spreads, float power) {
-    return (spreads.array().pow(power) * std::pow(spreads.maxCoeff(), 1 - power)).inverse();
-}
+Column gains_for(const Column& spreads) { return (spreads.array() * spreads.maxCoeff()).rsqrt(); }
 
 // Adds the slope of a soft length, and returns that.
 template <class Error, class Slopes>
@@ -62,17 +62,12 @@ Recurrence fit_linear_step(const Trajectories& motion, std::span<const Index> wi
     const float faint = 1e-4F * speeds.maxCoeff();
     Recurrence net;
     // Within these limits, each mode dies down by itself.
-    net.carry = ((m.speed_next * m.place_place - m.place_next * m.place_speed) / volume)
-                    .max(0)
-                    .min(knob("CARRY", 0.95F))
-                    .cast<float>();
-    net.pull = ((m.speed_next * m.place_speed - m.place_next * m.speed_speed) / volume)
-                   .max(knob("PULL", 0.01F))
-                   .min(1.5)
-                   .cast<float>();
-    net.gain = speeds.cwiseMax(faint) * knob("OUT", 0.3F);
-    net.place_gains = gains_for(places.cwiseMax(faint), knob("PP", 0.5F)) * knob("PG", 1);
-    net.speed_gains = gains_for(speeds.cwiseMax(faint), knob("SP", 0.5F)) * knob("SG", 1);
+    net.carry = ((m.speed_next * m.place_place - m.place_next * m.place_speed) / volume).max(0).min(0.95).cast<float>();
+    net.pull =
+        ((m.speed_next * m.place_speed - m.place_next * m.speed_speed) / volume).max(0.01).min(1.5).cast<float>();
+    net.gain = speeds.cwiseMax(faint) * kCorrectionShare;
+    net.place_gains = gains_for(places.cwiseMax(faint));
+    net.speed_gains = gains_for(speeds.cwiseMax(faint));
     net.lows = net.highs = Column::Zero(places.size());
     for (const FrameRange& stretch : motion.training) {
         const auto seen =
@@ -82,12 +77,35 @@ Recurrence fit_linear_step(const Trajectories& motion, std::span<const Index> wi
     }
     Index features = 1 + motion.inputs.rows() + 2 * places.size();
     for (const Index width : widths) {
-        net.weights.emplace_back(random_table(2 * width, features, random) * knob("INIT", 1) /
-                                 std::sqrt(static_cast<float>(features)));
+        net.weights.emplace_back(random_table(2 * width, features, random) / std::sqrt(static_cast<float>(features)));
         features += width;
     }
     net.weights.emplace_back(Table::Zero(places.size(), features));
     return net;
+}
+
+Recurrence average(std::span<const Recurrence> nets) {
+    Recurrence all = nets[0];
+    const Index count = count_of(nets), shared = all.weights[0].cols();
+    for (Index layer = 0; layer <= all.layer_count(); ++layer) {
+        const bool is_last = layer == all.layer_count();
+        const Index rows = nets[0].weights[layer].rows(), width = rows / 2;
+        Table& joined = all.weights[layer];
+        joined.setZero(is_last ? rows : count * rows, shared + count * (joined.cols() - shared));
+        for (Index member = 0; member < count; ++member) {
+            std::vector<Index> own_rows(rows), own_columns(shared);
+            for (Index row = 0; row < rows; ++row)
+                own_rows[row] = is_last ? row : (row / width * count + member) * width + row % width;
+            std::iota(own_columns.begin(), own_columns.end(), 0);
+            for (Index before = 0, first = shared; before < layer; ++before) {
+                const Index units = nets[0].weights[before].rows() / 2;
+                for (Index unit = 0; unit < units; ++unit) own_columns.push_back(first + member * units + unit);
+                first += count * units;
+            }
+            joined(own_rows, own_columns) += nets[member].weights[layer] / static_cast<float>(is_last ? count : 1);
+        }
+    }
+    return all;
 }
 
 Unrolled::Unrolled(const Recurrence& net, Index rollouts, Index steps)

@@ -37,6 +37,9 @@ SUPPLE_FIELDS(Recurrence, carry, pull, gain, lows, highs, place_gains, speed_gai
 // The damped swing of each mode by least squares, and a network that does not yet correct it.
 Recurrence fit_linear_step(const Trajectories& motion, std::span<const Index> widths, Random& random);
 
+// One whose correction is the mean of theirs. They differ in their weights alone.
+Recurrence average(std::span<const Recurrence> nets);
+
 // Where some rollouts stand.
 struct Rollouts {
     Table places, speeds;

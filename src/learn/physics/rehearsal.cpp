@@ -5,13 +5,13 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "learn/numeric/kernels.h"
-#include "learn/physics/knob.h"
 
 namespace supple::learn {
 namespace {
 
 constexpr Index kGroupRollouts = 16;
 constexpr float kWarmUpShare = 0.03F, kMeanRate = 0.1F, kSquareRate = 0.01F;
+constexpr float kCarriedShare = 0.75F, kPaceWeight = 0.6F, kNoise = 0.1F;
 constexpr Index kNoiseColumns = 4096;
 constexpr Index kMeasuredRollouts = 32, kMeasuredSteps = 120;
 
@@ -41,7 +41,6 @@ public:
 
     // Restarts those that are at the end of their stretch, and some others.
     void deal(Rollouts& rollouts, Random& random) const {
-        static const float kCarriedShare = knob("KEEP", 0.75F);
         for (Index rollout = 0; rollout < count_of(rollouts.frames); ++rollout) {
             const Index frame = rollouts.frames[rollout];
             if (frame >= 0 && random.share() < kCarriedShare &&
@@ -105,18 +104,13 @@ LossWeights weigh_losses(const Trajectories& motion, float liveliness) {
         frames += static_cast<double>(count);
     }
     const auto per_speed = static_cast<float>(frames / speeds);
-    return {static_cast<float>(frames / places), knob("VW", 1) * per_speed,
-            knob("PACE", 0.5F) * liveliness * per_speed};
+    return {static_cast<float>(frames / places), per_speed, kPaceWeight * liveliness * per_speed};
 }
 
 // Noise in the places and speeds teaches it to recover; noise in the inputs keeps it from learning clips by heart.
 Table make_noise(const Recurrence& net, Index columns, Random& random) {
-    Table noise = random_table(net.weights[0].cols(), kNoiseColumns + columns, random);
-    const Index modes = net.mode_count();
+    Table noise = kNoise * random_table(net.weights[0].cols(), kNoiseColumns + columns, random);
     noise.row(0).setZero();
-    noise.topRows(net.first_place()) *= knob("NI", 0.1F);
-    noise.middleRows(net.first_place(), modes) *= knob("NP", 0.1F);
-    noise.bottomRows(modes) *= knob("NS", 0.1F);
     return noise;
 }
 

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <set>
 
-#include "learn/physics/knob.h"
 #include "runtime/senses.h"
 
 namespace supple::learn {
@@ -12,7 +11,7 @@ namespace {
 
 constexpr size_t kFewControls = 4, kSampledFrames = 10'000, kMostRefusals = 6;
 constexpr Index kFolds = 5;
-constexpr float kRidge = 1e-2F, kMostSigmas = 5;
+constexpr float kRidge = 1e-2F, kMostSigmas = 5, kLeastGain = 0.003F;
 
 using Columns = std::vector<Index>;
 
@@ -124,8 +123,7 @@ void keep_relevant_controls(const Rig& rig, const Footage& footage, const Table&
         more.insert(more.end(), lists[best].begin(), lists[best].end());
         const float lower = fits.unseen_error(more);
         const Control& control = senses.controls[best];
-        if (knob("LOG", 0) > 1) printf("%s %f -> %f\n", control.name.c_str(), error, lower);
-        refusals = lower > error * (1 - knob("GAIN", 0.003F)) ? refusals + 1 : 0;
+        refusals = lower > error * (1 - kLeastGain) ? refusals + 1 : 0;
         if (refusals > 0) continue;
         fits.take(lists[best]);
         taken = std::move(more);

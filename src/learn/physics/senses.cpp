@@ -37,6 +37,19 @@ Point find_pivot(const Rig& rig, uint32_t anchor) {
     return glm::dvec3(sum) / sum.w;
 }
 
+// As a spine is, which says where the hips are under a cape. A pelvis slides, or has a root that never turns.
+bool is_joint_of_body(const Dataset& data, const Footage& footage, const Control& control) {
+    const int parent = data.rig().bones[control.bone].parent;
+    if (parent < 0 || std::ranges::count(control.sources, format::SourceKind::kTranslation, &format::Source::kind) > 0)
+        return false;
+    const std::vector<Index> frames = footage.sample(200);
+    const SkinningMatrix& first = data.poses()[frames[0]].skinning[parent];
+    return std::ranges::any_of(frames, [&](Index frame) {
+        const SkinningMatrix& now = data.poses()[frame].skinning[parent];
+        return glm::distance(now[0], first[0]) + glm::distance(now[1], first[1]) > 0.01F;
+    });
+}
+
 // The curves among the controls that end in x, y or z, perhaps with a number after it, by their names without that.
 std::map<std::string, Bearing> find_triples(const Rig& rig, const std::vector<Control>& controls) {
     std::map<std::string, Bearing> triples;
@@ -81,9 +94,12 @@ Senses find_senses(const Dataset& data, const Examples& examples, const Footage&
     Senses senses = {anchor_bone(rig), find_pivot(rig, anchor_bone(rig)), examples.controls, {kNoBearing}};
     const auto up = static_cast<int>(rig.space.up);
     senses.bearings[0].fixed[up / 2] = up % 2 == 0 ? -1 : 1;
-    // How the anchor and the bones above it stand in the world is felt as motion and gravity.
-    for (int bone = static_cast<int>(senses.anchor); bone >= 0; bone = rig.bones[bone].parent)
-        std::erase_if(senses.controls, [&](const Control& control) { return control.bone == bone; });
+    // How the character stands in the world is felt as motion and gravity.
+    for (int bone = static_cast<int>(senses.anchor); bone >= 0; bone = rig.bones[bone].parent) {
+        std::erase_if(senses.controls, [&](const Control& control) {
+            return control.bone == bone && !is_joint_of_body(data, footage, control);
+        });
+    }
 
     for (auto [name, bearing] : find_triples(rig, senses.controls)) {
         std::vector<std::string> members;

@@ -11,53 +11,70 @@ namespace {
 
 // Woven cloth gives far more easily along the bias: this is against its stretch.
 constexpr double kShear = 0.02;
-constexpr size_t kBlock = 2048;
+constexpr size_t kBlock = 4096;
 
 using Edge = std::pair<uint32_t, uint32_t>;
 
+template <size_t kPoints>
+struct Constraint {
+    std::array<uint32_t, kPoints> points{};
+    std::array<double, kPoints / 2> rest{};
+    double compliance = 0;
+};
+
+template <size_t kPoints>
+void append(const Constraint<kPoints>& constraint, const std::vector<double>& inverse_masses, Batch<kPoints>& batch) {
+    for (size_t i = 0; i < kPoints; ++i) {
+        batch.points[i].push_back(constraint.points[i]);
+        batch.inverse_masses[i].push_back(inverse_masses[constraint.points[i]]);
+    }
+    for (size_t i = 0; i < kPoints / 2; ++i) batch.rest[i].push_back(constraint.rest[i]);
+    batch.compliances.push_back(constraint.compliance);
+}
+
 // Leaves out those that cannot move.
-template <class Constraint>
-std::vector<std::vector<Constraint>> in_batches(std::vector<Constraint> left,
-                                                const std::vector<double>& inverse_masses) {
-    std::erase_if(left, [&](const Constraint& constraint) {
+template <size_t kPoints>
+std::vector<Batch<kPoints>> in_batches(std::vector<Constraint<kPoints>> left,
+                                       const std::vector<double>& inverse_masses) {
+    std::erase_if(left, [&](const Constraint<kPoints>& constraint) {
         return std::ranges::all_of(constraint.points, [&](uint32_t point) { return inverse_masses[point] == 0; });
     });
-    std::vector<std::vector<Constraint>> batches;
+    std::vector<Batch<kPoints>> batches;
     while (!left.empty()) {
         std::vector<bool> is_taken(inverse_masses.size());
-        std::vector<Constraint>& batch = batches.emplace_back();
-        std::erase_if(left, [&](const Constraint& constraint) {
+        Batch<kPoints>& batch = batches.emplace_back();
+        Constraint<kPoints> last;
+        std::erase_if(left, [&](const Constraint<kPoints>& constraint) {
             if (std::ranges::any_of(constraint.points, [&](uint32_t point) -> bool { return is_taken[point]; }))
                 return false;
             for (const uint32_t point : constraint.points) is_taken[point] = true;
-            batch.push_back(constraint);
+            append(last = constraint, inverse_masses, batch);
             return true;
         });
+        batch.count = batch.compliances.size();
+        while (batch.compliances.size() % batch.kPadding != 0) append(last, inverse_masses, batch);
     }
     return batches;
 }
 
-// Two triangles on an edge (Bridson, Marino and Fedkiw, 2003).
-struct Fold {
-    Fold(const std::array<uint32_t, 4>& corners, const Vectors& points)
-        : edge(points[corners[3]] - points[corners[2]]),
-          wings{points[corners[0]] - points[corners[2]], points[corners[1]] - points[corners[2]]},
-          normals{glm::cross(edge, wings[0]), glm::cross(wings[1], edge)},
-          squares{glm::dot(normals[0], normals[0]), glm::dot(normals[1], normals[1])},
-          length(glm::length(edge)) {}
+Constraint<4> hinge_at_rest(const std::array<uint32_t, 4>& corners, const Vectors& rest, double bending) {
+    const Vector edge = rest[corners[3]] - rest[corners[2]], far_wing = rest[corners[1]] - rest[corners[2]];
+    const Vector first = glm::cross(edge, rest[corners[0]] - rest[corners[2]]), second = glm::cross(far_wing, edge);
+    const double length = glm::length(edge), areas = std::max(glm::length(first) * glm::length(second), 1e-30);
+    return {corners,
+            {glm::dot(first, second) / areas, -glm::dot(first, far_wing) * length / areas},
+            (glm::length(first) + glm::length(second)) / (2 * bending * length * length)};
+}
 
-    bool is_flattened() const { return squares[0] * squares[1] < 1e-60; }
-    // The cosine and sine of its angle.
-    glm::dvec2 angle() const {
-        return glm::dvec2(glm::dot(normals[0], normals[1]), -glm::dot(normals[0], wings[1]) * length) *
-               (1 / std::sqrt(squares[0] * squares[1]));
+template <size_t kPoints, class Solve>
+void solve_batches(const std::vector<Batch<kPoints>>& batches, Solve solve, double seconds, Vectors& points) {
+    for (const Batch<kPoints>& batch : batches) {
+        in_blocks((batch.count + kBlock - 1) / kBlock, 1, [&](size_t block) {
+            solve(batch, block * kBlock, std::min(batch.count, (block + 1) * kBlock), 1 / (seconds * seconds),
+                  &points[0].x);
+        });
     }
-
-    Vector edge;
-    std::array<Vector, 2> wings, normals;
-    std::array<double, 2> squares;
-    double length;
-};
+}
 
 }  // namespace
 
@@ -94,74 +111,38 @@ void Fabric::add_springs(const Sheet& sheet, double stretch) {
         }
         corners += size;
     }
-    std::vector<Spring> springs;
+    std::vector<Constraint<2>> springs;
     for (const auto& [edge, energy] : energies) {
         const double length = glm::distance(sheet.rest[edge.first], sheet.rest[edge.second]);
-        if (length > 0 && energy > 0) springs.push_back({{edge.first, edge.second}, length, length * length / energy});
+        if (length > 0 && energy > 0)
+            springs.push_back({{edge.first, edge.second}, {length}, length * length / energy});
     }
     springs_ = in_batches(std::move(springs), inverse_masses_);
 }
 
 void Fabric::add_hinges(const Sheet& sheet, double bending) {
     std::map<Edge, uint32_t> wings;
-    std::vector<Hinge> hinges;
+    std::vector<Constraint<4>> hinges;
     for (const Triangle& triangle : sheet.triangles) {
         for (size_t side = 0; side < 3; ++side) {
             const Edge edge = std::minmax(triangle[side], triangle[(side + 1) % 3]);
             const uint32_t wing = triangle[(side + 2) % 3], other = wings.try_emplace(edge, wing).first->second;
             if (other == wing) continue;
-            const std::array corners = {other, wing, edge.first, edge.second};
-            const Fold fold(corners, sheet.rest);
-            const double area = (std::sqrt(fold.squares[0]) + std::sqrt(fold.squares[1])) / 2;
-            hinges.push_back({corners, fold.angle().x, fold.angle().y, area / (bending * fold.length * fold.length)});
+            hinges.push_back(hinge_at_rest({other, wing, edge.first, edge.second}, sheet.rest, bending));
         }
     }
     hinges_ = in_batches(std::move(hinges), inverse_masses_);
 }
 
-inline void Fabric::solve(const Spring& spring, double per_square_second, Vectors& points) const {
-    const auto [first, second] = spring.points;
-    const Vector along = points[second] - points[first];
-    const double length = glm::length(along) + 1e-30;
-    const double give = inverse_masses_[first] + inverse_masses_[second] + spring.compliance * per_square_second;
-    const Vector pull = along * ((length - spring.length) / (length * give));
-    points[first] += inverse_masses_[first] * pull;
-    points[second] -= inverse_masses_[second] * pull;
-}
-
-inline void Fabric::solve(const Hinge& hinge, double per_square_second, Vectors& points) const {
-    const Fold fold(hinge.points, points);
-    if (fold.is_flattened()) return;
-    const glm::dvec2 angle = fold.angle();
-    const double cosine = angle.x * hinge.cosine + angle.y * hinge.sine,
-                 sine = angle.y * hinge.cosine - angle.x * hinge.sine;
-    // Twice the sine of half the angle from rest: that angle while it is small, with no inverse tangent.
-    const double bend = std::copysign(std::sqrt(std::max(2 - 2 * cosine, sine * sine)), sine);
-    const Vector first = fold.normals[0] * (fold.length / fold.squares[0]),
-                 second = fold.normals[1] * (fold.length / fold.squares[1]);
-    const Vector far_end = (first * glm::dot(fold.wings[0], fold.edge) + second * glm::dot(fold.wings[1], fold.edge)) *
-                           (-1 / (fold.length * fold.length));
-    const std::array unfolding = {first, second, -first - second - far_end, far_end};
-    double give = hinge.compliance * per_square_second;
-    for (size_t corner = 0; corner < 4; ++corner)
-        give += inverse_masses_[hinge.points[corner]] * glm::dot(unfolding[corner], unfolding[corner]);
-    const double torque = bend / give;
-    for (size_t corner = 0; corner < 4; ++corner)
-        points[hinge.points[corner]] += unfolding[corner] * (inverse_masses_[hinge.points[corner]] * torque);
-}
-
 void Fabric::constrain(double seconds, Vectors& points) const {
-    const double per_square_second = 1 / (seconds * seconds);
-    for (const std::vector<Hinge>& batch : hinges_)
-        in_blocks(batch.size(), kBlock, [&](size_t index) { solve(batch[index], per_square_second, points); });
-    for (const std::vector<Spring>& batch : springs_)
-        in_blocks(batch.size(), kBlock, [&](size_t index) { solve(batch[index], per_square_second, points); });
+    solve_batches(hinges_, constraint_kernels().solve_hinges, seconds, points);
+    solve_batches(springs_, constraint_kernels().solve_springs, seconds, points);
 }
 
 void Fabric::damp(double share, Vectors& velocities) const {
-    for (const std::vector<Spring>& batch : springs_) {
-        for (const Spring& spring : batch) {
-            const auto [first, second] = spring.points;
+    for (const Springs& batch : springs_) {
+        for (size_t spring = 0; spring < batch.count; ++spring) {
+            const size_t first = batch.points[0][spring], second = batch.points[1][spring];
             const Vector impulse =
                 (velocities[second] - velocities[first]) * (share / (inverse_masses_[first] + inverse_masses_[second]));
             velocities[first] += inverse_masses_[first] * impulse;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "author/solvers/cloth/constraints.h"
 #include "author/solvers/cloth/garment.h"
 
 namespace supple::cloth {
@@ -19,24 +20,12 @@ public:
     void damp(double share, Vectors& velocities) const;
 
 private:
-    struct Spring {
-        std::array<uint32_t, 2> points{};
-        double length = 0, compliance = 0;
-    };
-    struct Hinge {
-        std::array<uint32_t, 4> points{};  // the two wings, then the edge
-        double cosine = 1, sine = 0, compliance = 0;
-    };
-
     void add_springs(const Sheet& sheet, double stretch);
     void add_hinges(const Sheet& sheet, double bending);
-    void solve(const Spring& spring, double per_square_second, Vectors& points) const;
-    void solve(const Hinge& hinge, double per_square_second, Vectors& points) const;
 
     std::vector<double> inverse_masses_;
-    // No two of one batch share a point, so their order makes no difference.
-    std::vector<std::vector<Spring>> springs_;
-    std::vector<std::vector<Hinge>> hinges_;
+    std::vector<Springs> springs_;
+    std::vector<Hinges> hinges_;
     double mean_edge_ = 0;
 };
 
