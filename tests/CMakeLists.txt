@@ -32,7 +32,7 @@ target_compile_definitions(test_cli PRIVATE SUPPLE_EXAMPLES_DIR="$<TARGET_FILE_D
 
 # Lockstep games rely on the same bits from every later version too.
 add_test(NAME Lockstep.KeepsItsHash COMMAND lockstep ${CMAKE_CURRENT_SOURCE_DIR}/runtime/stored/version1-physics.supple)
-set_tests_properties(Lockstep.KeepsItsHash PROPERTIES PASS_REGULAR_EXPRESSION "^@HASH@ ")
+set_tests_properties(Lockstep.KeepsItsHash PROPERTIES PASS_REGULAR_EXPRESSION "^e1180e7bc17241ec ")
 
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(Python3_FOUND)

@@ -87,7 +87,7 @@ public:
     }
 
     Json run(const Example& example) const {
-        const size_t frames = choice_.frames > 0 ? choice_.frames : choice_.is_small ? 1000 : example.frames;
+        const size_t frames = choice_.frames > 0 ? choice_.frames : choice_.is_small ? 3000 : example.frames;
         const auto animate = [&](const std::string& name, size_t count, const char* seed) {
             const std::string file = in(name + example.animation_extension);
             run_shown(Words{"poses", "--config", in("ranges.json"), "--motion", "--count", std::to_string(count),
@@ -96,7 +96,7 @@ public:
                       in(example.posed), console_);
             return Words{"--clip", file, in(name + ".abc")};
         };
-        const Words train = animate("train", frames, "1"), test = animate("test", choice_.is_small ? 200 : 1000, "2");
+        const Words train = animate("train", frames, "1"), test = animate("test", 1000, "2");
         const Json simulated = step(Words{"simulate", "--reset-every", "2000"} + example.simulate + train + test);
         const std::string model = in(choice_.name + ".supple");
         const Json trained = step(Words{"train", "--model", "physics", "-o", model} + train + example.train);

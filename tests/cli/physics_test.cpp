@@ -41,8 +41,9 @@ TEST(PhysicsExample, ABallPushesASheetThroughEveryCommand) {
 
     run_supple_json({"merge", model, model, "--weights", "0.5,0.5", "-o", in("merged.supple")});
     EXPECT_NEAR(run({"eval", in("merged.supple")})["model"]["mean_mm"], error, 0.01 * error);
-    run_supple_json({"compress", model, "--max-size", "80kB", "-o", in("small.supple")});
-    EXPECT_LE(file_size(folder / "small.supple"), 80'000);
+    const size_t smaller = file_size(folder / "sheet.supple") - 10'000;
+    run_supple_json({"compress", model, "--max-size", std::to_string(smaller), "-o", in("small.supple")});
+    EXPECT_LE(file_size(folder / "small.supple"), smaller);
     EXPECT_NEAR(run({"compare", model, in("small.supple")})["models"][0]["mean_mm"], error, 1e-3 * error);
 
     const auto stressed = run({"stress", model, "--count", "2000", "--input", in("train.csv")});

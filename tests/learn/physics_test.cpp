@@ -112,7 +112,7 @@ TEST_F(Physics, KeepsToItsBudgets) {
     EXPECT_LE(small.bytes.size(), free_bytes / 2);
     EXPECT_LT(motion_of(small, unseen).position_mm, 0.4 * skinning_mm(unseen));
     options.max_bytes = 1000;
-    EXPECT_THAT(error_of([&] { train(data, options, silent); }), StartsWith("budget_too_small"));
+    EXPECT_THAT(error_of([&] { train(data, options, silent); }), StartsWith("size_too_small"));
 }
 
 TEST_F(Physics, RefusesUnrelatedPoses) {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "dataset/memory_cache.h"
+#include "scene/skinning.h"
 #include "support/sheet.h"
 
 namespace supple::testing {

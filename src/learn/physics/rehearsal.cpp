@@ -11,7 +11,7 @@ namespace {
 
 constexpr Index kGroupRollouts = 16;
 constexpr float kWarmUpShare = 0.03F, kMeanRate = 0.1F, kSquareRate = 0.01F;
-constexpr float kCarriedShare = 0.75F, kPaceWeight = 0.6F, kNoise = 0.1F;
+constexpr float kCarriedShare = 0.75F, kPaceWeight = 0.8F, kNoise = 0.1F;
 constexpr Index kNoiseColumns = 4096;
 constexpr Index kMeasuredRollouts = 32, kMeasuredSteps = 120;
 
