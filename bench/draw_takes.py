@@ -14,7 +14,7 @@ from PIL import Image
 Points = NDArray[np.float64]
 COLUMNS, FRAMES_A_SECOND = 8, 30
 # Degrees about the vertical, and down.
-VIEWS = {"skirt": (60, 12), "flag": (15, 8), "sheet": (62, 10), "cape": (120, 10), "jiggle": (25, 5)}
+VIEWS = {"skirt": (60, 12), "flag": (15, 8), "sheet": (-55, 10), "cape": (120, 10), "jiggle": (25, 5)}
 COLOURS = {"Solver": (0.93, 0.62, 0.35), "Model": (0.42, 0.68, 0.95)}
 LIGHT = np.array([-0.45, 0.45, 0.77])
 

@@ -43,9 +43,11 @@ public:
     Example sheet() const {
         const uint32_t count = choice_.is_small ? 14 : 50;
         write_fbx(path("rig.fbx"), make_hanging_sheet(count));
+        // Few frames cannot teach on which side the ball is, so there it never gets through.
+        const float furthest = choice_.is_small ? 10 : 85;
         write_pose_config(
             path("ranges.json"),
-            {.limits = {{"ball.x", "", -55, 55}, {"ball.y", "", 15, 85, 60}, {"ball.z", "", -85, 85, -60}}});
+            {.limits = {{"ball.x", "", -55, 55}, {"ball.y", "", 15, 85, 60}, {"ball.z", "", -85, furthest, -60}}});
         return {20'000,
                 "rig.fbx",
                 ".csv",

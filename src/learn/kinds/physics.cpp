@@ -28,15 +28,18 @@ RehearsalPlan plan_rehearsal(const Job& job, const MotionLesson& lesson) {
     const double frames = asked.epochs > 0
                               ? static_cast<double>(asked.epochs) * epoch
                               : kLengths[static_cast<int>(job.options.quality)] * std::min(150 * epoch, 6e6);
+    // At the rate that suits the small networks, a large one is thrown out of its range and stays there.
+    const float rate = lesson.members > 1 ? 0.02F : 0.004F;
     Schedule schedule = {.batch_size = asked.batch_size > 0 ? static_cast<Index>(asked.batch_size) : 32 * window,
-                         .learning_rate = asked.learning_rate > 0 ? static_cast<float>(asked.learning_rate) : 0.02F,
+                         .learning_rate = asked.learning_rate > 0 ? static_cast<float>(asked.learning_rate) : rate,
                          .weight_decay = 0.1F};
     const auto steps_for = [&](double count) {
         return static_cast<Index>(std::ceil(count / static_cast<double>(schedule.batch_size)));
     };
     schedule.steps = steps_for(frames);
     schedule.patience = steps_for(static_cast<double>(asked.patience) * epoch);
-    return {schedule, window, static_cast<float>(job.options.physics.liveliness)};
+    return {schedule, window, static_cast<float>(job.options.physics.liveliness),
+            job.examples.training_count() < kManyFrames ? 0.1F : 0.03F};
 }
 
 Recurrence rehearse(const Job& job, const Teacher& teacher, const MotionLesson& lesson, FitReport& report) {

@@ -12,8 +12,6 @@ namespace supple::learn {
 namespace {
 
 constexpr Index kJudgingModes = 24;
-// With so many frames, a larger model pays, and their images no longer do.
-constexpr Index kManyFrames = 40'000;
 constexpr double kNetworkShare = 0.4;
 constexpr float kRestingShare = 0.1F;
 // Of the time in which the model is to come to rest.

@@ -7,6 +7,9 @@
 
 namespace supple::learn {
 
+// With so many frames a larger model pays, and mirror images and strong noise no longer do.
+constexpr Index kManyFrames = 40'000;
+
 // A dataset as a physics model sees it.
 struct MotionLesson {
     float steps_per_second = 0;

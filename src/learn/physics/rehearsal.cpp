@@ -11,7 +11,7 @@ namespace {
 
 constexpr Index kGroupRollouts = 16;
 constexpr float kWarmUpShare = 0.03F, kMeanRate = 0.1F, kSquareRate = 0.01F;
-constexpr float kCarriedShare = 0.75F, kPaceWeight = 0.8F, kNoise = 0.1F;
+constexpr float kCarriedShare = 0.75F, kPaceWeight = 0.8F;
 constexpr Index kNoiseColumns = 4096;
 constexpr Index kMeasuredRollouts = 32, kMeasuredSteps = 120;
 
@@ -108,8 +108,8 @@ LossWeights weigh_losses(const Trajectories& motion, float liveliness) {
 }
 
 // Noise in the places and speeds teaches it to recover; noise in the inputs keeps it from learning clips by heart.
-Table make_noise(const Recurrence& net, Index columns, Random& random) {
-    Table noise = kNoise * random_table(net.weights[0].cols(), kNoiseColumns + columns, random);
+Table make_noise(const Recurrence& net, Index columns, float size, Random& random) {
+    Table noise = size * random_table(net.weights[0].cols(), kNoiseColumns + columns, random);
     noise.row(0).setZero();
     return noise;
 }
@@ -152,7 +152,7 @@ void Rehearsal::advance(const Trajectories& motion, const RehearsalPlan& plan) {
     const Starts starts(motion, plan.window);
     const LossWeights weights = weigh_losses(motion, plan.liveliness);
     const Index rollouts = count_of(groups[0].frames), columns = rollouts * plan.window;
-    const Table noise = make_noise(net, columns, random);
+    const Table noise = make_noise(net, columns, plan.noise, random);
     std::vector unrolled(groups.size(), Unrolled(net, rollouts, plan.window));
     std::vector<std::vector<Table>> gradients(groups.size());
     std::vector<Index> first_noise(groups.size());

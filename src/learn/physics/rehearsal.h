@@ -9,8 +9,9 @@ struct RehearsalPlan {
     Schedule schedule;  // a batch counts frames: rollouts times the window
     Index window = 0;   // the steps through which slopes go back
     float liveliness = 1;
+    float noise = 0.1F;  // on the features, whose usual size is 1
 };
-SUPPLE_FIELDS(RehearsalPlan, schedule, window, liveliness)
+SUPPLE_FIELDS(RehearsalPlan, schedule, window, liveliness, noise)
 
 // Trains a recurrence on its own rollouts. Most of them carry on from one window to the next, so that it meets the
 // states that it will drift into when played. It is all here, so that a copy carries on exactly as the original would.
