@@ -22,3 +22,12 @@ if(NOT MSVC)
     # Without contraction, a model gives the same deltas on every instruction set.
     target_compile_options(supple_runtime PRIVATE -fno-exceptions -fno-rtti -ffp-contract=off)
 endif()
+
+if(NOT MSVC)
+    # These run once for each model, so their size counts for more than their speed.
+    file(GLOB once CONFIGURE_DEPENDS src/runtime/bind/*.cpp)
+    foreach(name geometry/geometry geometry/rings describe load plan sections surface validate)
+        list(APPEND once src/runtime/${name}.cpp)
+    endforeach()
+    set_source_files_properties(${once} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+endif()

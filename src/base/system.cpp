@@ -72,6 +72,11 @@ void close(Handle file) { CloseHandle(native(file)); }
 
 bool standard_error_is_terminal() { return _isatty(2) != 0; }
 
+Function find_function(const char* library, const char* name) {
+    HMODULE loaded = LoadLibraryA(library);
+    return loaded != nullptr ? reinterpret_cast<Function>(GetProcAddress(loaded, name)) : nullptr;
+}
+
 void set_variable(const char* name, const char* value) { _putenv_s(name, value != nullptr ? value : ""); }
 
 double cpu_seconds() {
@@ -85,6 +90,7 @@ double cpu_seconds() {
 
 #else
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -177,6 +183,11 @@ void close(Handle file) { ::close(static_cast<int>(file)); }
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 void set_variable(const char* name, const char* value) { value != nullptr ? setenv(name, value, 1) : unsetenv(name); }
+
+Function find_function(const char* library, const char* name) {
+    void* loaded = dlopen(library, RTLD_NOW);
+    return loaded != nullptr ? reinterpret_cast<Function>(dlsym(loaded, name)) : nullptr;
+}
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 

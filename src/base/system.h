@@ -19,6 +19,10 @@ void write_at(Handle file, uint64_t offset, const void* bytes, size_t size, std:
 void flush_to_disk(Handle file, std::error_code& error);
 void close(Handle file);
 
+// From a shared library, which stays loaded. Null if either is absent.
+using Function = void (*)();
+Function find_function(const char* library, const char* name);
+
 // Of the environment. Null removes it. Not safe while another thread reads one.
 void set_variable(const char* name, const char* value);
 

@@ -9,7 +9,7 @@ namespace {
 
 ModelParts label(const supple_model& model, const std::vector<uint32_t>& rig_vertices) {
     ModelParts parts{Partition(rig_vertices.size()), Partition(rig_vertices.size())};
-    const uint32_t* vertex = model.patch_vertices;
+    const uint32_t* vertex = model.patch_vertices.data();
     for (uint32_t patch = 0; patch < model.file.patches.size(); ++patch) {
         for (uint32_t row = 0; row < model.file.patches[patch].product.rows; row += 3, ++vertex) {
             parts.patches[rig_vertices[*vertex]] = patch;

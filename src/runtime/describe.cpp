@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "runtime/kernels.h"
-#include "runtime/model.h"
+#include "runtime/instance.h"
 #include "runtime/sized_struct.h"
 
 using namespace supple::runtime;
@@ -32,6 +31,10 @@ const char* supple_status_text(supple_status status) {
             return "The model needs a later version of the Supple runtime.";
         case SUPPLE_ERROR_POSE:
             return "A matrix or curve of the pose is not finite.";
+        case SUPPLE_ERROR_MISMATCH:
+            return "The mesh or the skeleton is not the one that the model was trained on.";
+        case SUPPLE_ERROR_DEVICE:
+            return "Vulkan refused a call.";
     }
     return "Unknown status.";
 }
@@ -87,16 +90,32 @@ supple_status supple_describe(const supple_model* model, supple_description* des
                                      .steps_per_second = info.steps_per_second,
                                      .blend_seconds = blend_seconds(model),
                                      .surface_smoothing = info.smoothing,
-                                     .has_base = info.has_base},
+                                     .has_base = info.has_base,
+.model_bytes = allocated_bytes(*model),
+.instance_bytes = instance_bytes(*model)},
                                     *description);
     return SUPPLE_OK;
+}
+
+const void* supple_model_bytes(const supple_model* model, size_t* byte_count) {
+    if (byte_count != nullptr) *byte_count = model != nullptr ? model->bytes.size() : 0;
+    return model != nullptr ? model->bytes.data() : nullptr;
+}
+
+uint32_t supple_anchor_bone(const supple_model* model) { return model != nullptr ? model->file.info[0].anchor : 0; }
+
+float supple_level_tolerance(const supple_model* model, uint32_t level) {
+    float most = 0;
+    for (const supple_model* part = model; part != nullptr; part = part->next_part)
+        most = std::max(most, part->plan.tolerances[std::min<uint32_t>(level, SUPPLE_LOWEST_LEVEL)]);
+    return most;
 }
 
 supple_status supple_find_pins(const supple_model* model, uint8_t* pinned) {
     if (model == nullptr || pinned == nullptr) return SUPPLE_ERROR_ARGUMENT;
     std::fill_n(pinned, supple_vertex_count(model), 1);
     for (const supple_model* part = model; part != nullptr; part = part->next_part) {
-        const uint32_t* vertex = part->patch_vertices;
+        const uint32_t* vertex = part->patch_vertices.data();
         for (const supple::format::Patch& patch : part->file.patches) {
             for (uint32_t row = 0; row < patch.product.rows; row += 3, ++vertex) {
                 if (has_shapes(patch)) pinned[*vertex] = 0;

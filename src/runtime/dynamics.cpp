@@ -57,7 +57,7 @@ Stepper::Stepper(const supple_model& part, const Kernels& kernels, const Scratch
 
 void Stepper::advance(const supple_pose& pose, const Lapse& lapse) {
     const Sections& file = part_.file;
-    const AnchorFrame anchor = read_anchor(file.dynamics[0], pose);
+    const AnchorFrame anchor = read_anchor(file, pose);
     std::copy_n(scratch_.values + 1, file.inputs.size(), new_signals_);
     read_bearings(file.bearings, anchor, pose.curves, new_signals_ + file.inputs.size());
 
@@ -132,8 +132,7 @@ float Stepper::step(const float* signals, const float* changes, const Motion& fr
         place_values_[mode_count_ + mode] =
             nearest_value(held(from.speeds[mode] * file.modes[mode].speed_scale, -kPeak, kPeak));
     }
-    Fade none{};
-    kernels_.run_layers(part_, file.layers.first(file.dynamics[0].step_layers), first_output(file), scratch_, none);
+    kernels_.run_layers[kAlone](part_, {0, file.dynamics[0].step_layers}, &scratch_, nullptr);
     *to.idle_steps = held((*from.idle_steps + 1) * (1 - stir), 0, file.dynamics[0].sleep_steps);
     move_modes(damping_after(*to.idle_steps), from, to);
     return std::min(outside, kLargest);
@@ -170,7 +169,7 @@ void Stepper::move_modes(float damping, const Motion& from, const Motion& to) co
 
 // Between two steps, the second is tried with the pose going on as it has since the first. That guess comes true as the
 // step ends, so the motion has no jump, and unlike a blend of the last two steps it does not trail behind the bones.
-void Stepper::decode() {
+void Stepper::show() {
     const float phase = *phase_;
     const float* next = motion_.places;
     if (phase > kOnStep) {
@@ -183,9 +182,6 @@ void Stepper::decode() {
         const float place = motion_.places[mode];
         place_values_[mode] = nearest_value(held(place + (next[mode] - place) * phase, -kPeak, kPeak));
     }
-    Fade none{};
-    kernels_.run_layers(part_, part_.file.layers.subspan(part_.file.dynamics[0].step_layers), part_.extents.after_step,
-                        scratch_, none);
 }
 
 }  // namespace supple::runtime

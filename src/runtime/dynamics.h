@@ -35,8 +35,8 @@ public:
 
     // Takes all steps that end by this pose, which has passed can_sense.
     void advance(const supple_pose& pose, const Lapse& lapse);
-    // Computes the values that the patches read.
-    void decode();
+    // Leaves the places at this pose among the scratch values, for the later layers to decode.
+    void show();
 
 private:
     // The modes, and how long nothing has stirred them.

@@ -48,6 +48,8 @@ enum class Tag : uint32_t {
     kBearings = tag("BEAR"),
     kGauges = tag("GAUG"),
     kModes = tag("MODE"),
+    kLandmarks = tag("MARK"),
+    kBinding = tag("BIND"),
 };
 
 constexpr uint32_t kRequired = 1;  // a runtime that does not know the section must refuse the file
@@ -91,6 +93,21 @@ struct Mesh {
     uint32_t first_vertex;
     uint32_t vertex_count;
     uint32_t reserved;
+};
+
+// Where one of a few vertices is at the bind pose, so that a wrong mesh can be refused. The section is not required.
+struct Landmark {
+    uint32_t vertex;
+    float rest[3];
+};
+
+constexpr uint32_t kLandmarks = 32;
+
+// For a model that was bound to an engine's mesh. Its shapes and dynamics are still in the axes that it was trained in.
+struct Binding {
+    float turn[9];    // the columns that take those to the file's: each is an axis, or its opposite
+    float scale;      // the file's units in one of those
+    uint32_t origin;  // the checksum of the trained file, whose states it shares
 };
 
 // ---- The driver fills a list of 16-bit values: a constant, the inputs, then each layer's outputs. ----
@@ -252,7 +269,7 @@ constexpr uint32_t kMostSettleSteps = 4000;
 static_assert(sizeof(Header) == 32 && sizeof(Section) == 24 && sizeof(Info) == 32 && sizeof(Bone) == 8 &&
               sizeof(Mesh) == 32 && sizeof(Source) == 28 && sizeof(Input) == 16 && sizeof(Layer) == 24 &&
               sizeof(Patch) == 24 && sizeof(Dynamics) == 32 && sizeof(Bearing) == 28 && sizeof(Gauge) == 20 &&
-              sizeof(Mode) == 36);
+              sizeof(Mode) == 36 && sizeof(Landmark) == 16 && sizeof(Binding) == 44);
 
 // Limits that keep a damaged file from asking for absurd memory.
 constexpr uint32_t kMaxVertices = 1U << 26;

@@ -17,7 +17,7 @@ inline format::KeyBlending blending_of(const Sections& file, const format::Layer
 // recedes to `width`, since the wrinkles of a distant pose are likelier wrong than right. The trainer uses this too.
 void weigh_keys(std::span<float> distances, float width);
 
-// What the instance remembers of the layers still to run.
+// What the instance remembers of a part's layers.
 struct Fade {
     float* weights;
     float elapsed_seconds;  // 0 is a cut

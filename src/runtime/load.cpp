@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <utility>
 
+#include "runtime/dynamics.h"
 #include "runtime/model.h"
 #include "runtime/sized_struct.h"
 
@@ -26,9 +28,8 @@ bool list_patch_vertices(supple_model& model, uint32_t* fronts, uint32_t* backs)
     const std::span<const format::Patch> patches = model.file.patches;
     uint32_t total = 0;
     for (size_t patch = 0; patch < patches.size(); ++patch) {
-        fronts[patch] = total;
+        model.plan.patches[patch].first_place = fronts[patch] = total;
         backs[patch] = total += patches[patch].product.rows / 3;
-        model.open_counts[patch] = 0;
     }
     uint32_t vertex = 0;
     uint32_t copies = 0;
@@ -50,43 +51,36 @@ bool list_patch_vertices(supple_model& model, uint32_t* fronts, uint32_t* backs)
         const uint32_t open = ends_open ? length : length - 1;
         for (uint32_t i = 0; i < open; ++i) model.patch_vertices[fronts[patch]++] = vertex++;
         if (!ends_open) model.patch_vertices[--backs[patch]] = vertex++;
-        model.open_counts[patch] += open;
+        model.plan.patches[patch].open_count += open;
     }
     return vertex == supple_vertex_count(&model);
 }
 
-supple_status index_vertices(supple_model& model) {
-    const size_t vertices = supple_vertex_count(&model);
-    const size_t patches = model.file.patches.size();
-    model.patch_vertices = model.allocator.allocate_zeroed<uint32_t>(vertices + patches);
-    const Temporary<uint32_t> counters(model.allocator, 2 * patches);
-    if (model.patch_vertices == nullptr || counters.get() == nullptr) return SUPPLE_ERROR_MEMORY;
-    model.open_counts = model.patch_vertices + vertices;
-    return list_patch_vertices(model, counters.get(), counters.get() + patches) ? SUPPLE_OK : SUPPLE_ERROR_DAMAGED;
-}
-
 // Adding cannot copy a finished delta, since the two vertices may have held different ones before.
-supple_status index_copies(supple_model& model) {
+void index_places(const supple_model& model) {
     const std::span<const format::Copy> copies = model.file.copies;
-    if (copies.empty()) return SUPPLE_OK;
-    const uint32_t vertices = supple_vertex_count(&model);
-    model.copied_places = model.allocator.allocate_zeroed<CopiedPlace>(copies.size());
-    const Temporary<uint32_t> place_of(model.allocator, vertices);
-    if (model.copied_places == nullptr || place_of.get() == nullptr) return SUPPLE_ERROR_MEMORY;
-    for (uint32_t place = 0; place < vertices; ++place) place_of[model.patch_vertices[place]] = place;
+    for (uint32_t place = 0; place < model.places.size(); ++place) model.places[model.patch_vertices[place]] = place;
     for (size_t index = 0; index < copies.size(); ++index) {
-        const uint32_t vertex = model.patch_vertices[vertices - copies.size() + index];
-        place_of[vertex] = place_of[copies[index].original];
-        model.copied_places[index] = {place_of[vertex], vertex};
+        const uint32_t vertex = model.patch_vertices[model.places.size() - copies.size() + index];
+        model.places[vertex] = model.places[copies[index].original];
+        model.copied_places[index] = {model.places[vertex], vertex};
     }
-    std::ranges::sort(std::span(model.copied_places, copies.size()), {}, &CopiedPlace::place);
-    return SUPPLE_OK;
+    std::ranges::sort(model.copied_places, {}, &CopiedPlace::place);
 }
 
 supple_status prepare(supple_model& part) {
-    supple_status status = validate(part.file, part.extents);
-    if (status == SUPPLE_OK) status = index_vertices(part);
-    return status == SUPPLE_OK ? index_copies(part) : status;
+    if (const supple_status status = validate(part.file, part.extents); status != SUPPLE_OK) return status;
+    const size_t vertices = supple_vertex_count(&part), patches = part.file.patches.size();
+    const Temporary<uint32_t> counters(part.allocator, 2 * patches);
+    if (counters.get() == nullptr || !part.plan.patches.make(part.allocator, patches) ||
+        !part.patch_vertices.make(part.allocator, vertices)) {
+        return SUPPLE_ERROR_MEMORY;
+    }
+    if (!list_patch_vertices(part, counters.get(), counters.get() + patches)) return SUPPLE_ERROR_DAMAGED;
+    if (!part.places.make(part.allocator, vertices) || !part.copied_places.make(part.allocator, part.file.copies.size()))
+        return SUPPLE_ERROR_MEMORY;
+    index_places(part);
+    return make_plan(part) ? SUPPLE_OK : SUPPLE_ERROR_MEMORY;
 }
 
 supple_model* create_part(const Allocator& allocator) {
@@ -107,6 +101,13 @@ supple_status take_part(std::span<const std::byte>& parts, Sections& sections) {
     return status == SUPPLE_ERROR_NOT_A_MODEL || nests ? SUPPLE_ERROR_DAMAGED : status;
 }
 
+void follow(const supple_model& last, Plan& plan) {
+    plan.first_source = last.plan.first_source + last.file.sources.size();
+    plan.first_input = last.plan.first_input + last.file.inputs.size();
+    plan.first_state = last.plan.first_state + last.extents.faded + state_floats(last.file);
+    plan.first_shown = last.plan.first_shown + last.plan.peaks.size();
+}
+
 supple_status add_later_parts(supple_model& first) {
     supple_model* last = &first;
     uint64_t count = 1;
@@ -119,6 +120,7 @@ supple_status add_later_parts(supple_model& first) {
         if (part == nullptr) return SUPPLE_ERROR_MEMORY;
         supple_status status = take_part(parts, part->file);
         share_rig(first.file, part->file);
+        follow(*last, part->plan);
         if (status == SUPPLE_OK) status = prepare(*part);
         if (status != SUPPLE_OK) return status;
     }
@@ -127,18 +129,51 @@ supple_status add_later_parts(supple_model& first) {
 
 supple_status fill(supple_model& model, std::span<const std::byte> file, bool in_place) {
     if (!in_place) {
-        model.copy = static_cast<std::byte*>(model.allocator.allocate(file.size()));
-        if (model.copy == nullptr) return SUPPLE_ERROR_MEMORY;
-        std::memcpy(model.copy, file.data(), file.size());
-        file = {model.copy, file.size()};
+        if (!model.copy.make(model.allocator, file.size())) return SUPPLE_ERROR_MEMORY;
+        std::memcpy(model.copy.data(), file.data(), file.size());
+        file = model.copy;
     }
-    model.checksum = reinterpret_cast<const format::Header*>(file.data())->checksum;
+    model.bytes = file;
     supple_status status = find_sections(file, model.file);
     if (status == SUPPLE_OK) status = prepare(model);
-    return status == SUPPLE_OK ? add_later_parts(model) : status;
+    if (status != SUPPLE_OK) return status;
+    model.checksum = model.file.binding.empty() ? reinterpret_cast<const format::Header*>(file.data())->checksum
+                                                : model.file.binding[0].origin;
+    return add_later_parts(model);
 }
 
 }  // namespace
+
+supple_status load_model(std::span<const std::byte> file, const Allocator& allocator, bool in_place,
+                         supple_model** model) {
+    if (const supple_status status = check_header(file); status != SUPPLE_OK) return status;
+    supple_model* loaded = create_part(allocator);
+    if (loaded == nullptr) return SUPPLE_ERROR_MEMORY;
+    const supple_status status = fill(*loaded, file, in_place);
+    if (status == SUPPLE_OK) {
+        *model = loaded;
+    } else {
+        supple_model_free(loaded);
+    }
+    return status;
+}
+
+size_t allocated_bytes(const supple_model& model) {
+    size_t bytes = 0;
+    for (const supple_model* part = &model; part != nullptr; part = part->next_part) {
+        const Plan& plan = part->plan;
+        bytes += sizeof *part + part->copy.bytes() + part->patch_vertices.bytes() + part->places.bytes() +
+                 part->copied_places.bytes() + plan.layers.bytes() + plan.patches.bytes() + plan.gates_at_rest.bytes() +
+                 plan.peaks.bytes() + plan.still_runs.bytes();
+    }
+    return bytes;
+}
+
+size_t patch_at(const supple_model& part, uint32_t place) {
+    const List<PatchPlan>& patches = part.plan.patches;
+    return std::ranges::upper_bound(patches, place, {}, &PatchPlan::first_place) - patches.begin() - 1;
+}
+
 }  // namespace supple::runtime
 
 using namespace supple::runtime;
@@ -156,28 +191,9 @@ supple_status supple_model_load(const void* bytes, size_t byte_count, const supp
         (in_place && reinterpret_cast<uintptr_t>(bytes) % SUPPLE_MODEL_ALIGNMENT != 0)) {
         return SUPPLE_ERROR_ARGUMENT;
     }
-    const std::span file(static_cast<const std::byte*>(bytes), byte_count);
-    if (const supple_status status = check_header(file); status != SUPPLE_OK) return status;
-
-    supple_model* loaded = create_part(Allocator(chosen));
-    if (loaded == nullptr) return SUPPLE_ERROR_MEMORY;
-    const supple_status status = fill(*loaded, file, in_place);
-    if (status == SUPPLE_OK) {
-        *model = loaded;
-    } else {
-        supple_model_free(loaded);
-    }
-    return status;
+    return load_model({static_cast<const std::byte*>(bytes), byte_count}, Allocator(chosen), in_place, model);
 }
 
 void supple_model_free(supple_model* model) {
-    while (model != nullptr) {
-        const Allocator allocator = model->allocator;
-        supple_model* next = model->next_part;
-        allocator.release(model->copied_places);
-        allocator.release(model->patch_vertices);
-        allocator.release(model->copy);
-        allocator.release(model);
-        model = next;
-    }
+    while (model != nullptr) destroy(std::exchange(model, model->next_part));
 }

@@ -30,6 +30,47 @@ private:
     void* user_;
 };
 
+// A zeroed list that its owner keeps. It is empty until it is made, and when out of memory.
+template <class Item>
+class List {
+public:
+    List() = default;
+    List(const List&) = delete;
+    List& operator=(const List&) = delete;
+    ~List() {
+        if (allocator_ != nullptr) allocator_->release(items_);
+    }
+
+    // The allocator must outlive the list.
+    bool make(const Allocator& allocator, size_t count) {
+        allocator_ = &allocator;
+        items_ = allocator.allocate_zeroed<Item>(count);
+        count_ = items_ != nullptr ? count : 0;
+        return items_ != nullptr;
+    }
+
+    Item* data() const { return items_; }
+    size_t size() const { return count_; }
+    size_t bytes() const { return count_ * sizeof(Item); }
+    Item* begin() const { return items_; }
+    Item* end() const { return items_ + count_; }
+    Item& operator[](size_t index) const { return items_[index]; }
+
+private:
+    const Allocator* allocator_ = nullptr;
+    Item* items_ = nullptr;
+    size_t count_ = 0;
+};
+
+// For an object that holds the allocator which it came from. Null is allowed.
+template <class Object>
+void destroy(Object* object) {
+    if (object == nullptr) return;
+    const Allocator allocator = object->allocator;
+    object->~Object();
+    allocator.release(object);
+}
+
 // A zeroed list that is needed only for a while. It is null when out of memory.
 template <class Item>
 class Temporary {

@@ -6,6 +6,7 @@
 #define SUPPLE_PRODUCT_INL_H
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <cstring>
@@ -22,18 +23,25 @@ using Sums = hn::RebindToSigned<Floats>;
 using Pairs = hn::Repartition<int16_t, Sums>;
 constexpr size_t kLanes = hn::MaxLanes(Floats());
 
-// Lays the spans end to end, and returns their length. Writes up to a vector too far.
-HWY_INLINE size_t gather(const supple_model& model, const format::Product& product, const int16_t* values,
-                         int16_t* to) {
+// How a kernel is compiled: for so many instances at once, and with or without the fused sums of AVX-512 VNNI.
+template <size_t kInstanceCount, bool kFusesSums>
+struct Form {
+    static constexpr size_t kInstances = kInstanceCount;
+    static constexpr bool kFuses = kFusesSums;
+    // As many vectors of rows as have room for their sums in registers.
+    static constexpr size_t kStripVectors = kLanes == 16 ? 4 : (kInstances == 1 ? 8 : 2);
+};
+
+// Lays the spans end to end. Writes up to a vector too far.
+HWY_INLINE void gather(const supple_model& model, const format::Product& product, const int16_t* values, int16_t* to) {
     const hn::CappedTag<int16_t, kScratchSlack> d;
-    size_t count = 0;
-    for (const format::Span& span : model.file.spans.subspan(product.first_span, product.span_count)) {
-        for (size_t i = 0; i < span.count; i += hn::Lanes(d)) {
-            hn::StoreU(hn::LoadU(d, values + span.first + i), d, to + count + i);
-        }
-        count += span.count;
+    for (const format::Span span : model.file.spans.subspan(product.first_span, product.span_count)) {
+        size_t i = 0;
+        do {
+            hn::StoreU(hn::LoadU(d, values + span.first + i), d, to + i);
+        } while ((i += hn::Lanes(d)) < span.count);
+        to += span.count;
     }
-    return count;
 }
 
 HWY_INLINE hn::Vec<Pairs> in_every_lane(const int16_t* pair) {
@@ -46,71 +54,90 @@ HWY_INLINE hn::Vec<Pairs> load_pairs(const int8_t* weights) {
     return hn::PromoteTo(Pairs(), hn::LoadU(hn::Rebind<int8_t, Pairs>(), weights));
 }
 
-struct Columns {
-    const int16_t* values;
-    size_t wide, all;  // those after the wide ones are narrow
+template <bool kFuses>
+HWY_INLINE hn::Vec<Sums> add_pairs(hn::Vec<Pairs> weights, hn::Vec<Pairs> values, hn::Vec<Sums> sum,
+                                   hn::Vec<Sums>& other_sum) {
+#if HWY_TARGET == HWY_AVX3 && defined(__GNUC__)
+    if constexpr (kFuses) {
+        // Highway would compile every kernel once more for this one instruction.
+        __m512i raw = sum.raw;
+        asm("vpdpwssd %2, %1, %0" : "+v"(raw) : "v"(weights.raw), "v"(values.raw));
+        return {raw};
+    }
+#endif
+    return hn::ReorderWidenMulAccumulate(Sums(), weights, values, sum, other_sum);
+}
+
+HWY_INLINE hn::Vec<Pairs> twins_of(hn::Vec<Pairs> stored) { return hn::ShiftRight<8>(hn::ShiftLeft<12>(stored)); }
+
+// Matrices lie in the order of their use, and the processor's own guesses run too little ahead.
+template <size_t kVectors>
+HWY_INLINE void fetch_ahead(const int8_t* weights) {
+    constexpr size_t kAhead = 768, kLine = 64;
+    for (size_t bytes = 0; bytes < 2 * kVectors * kLanes; bytes += kLine) hwy::Prefetch(weights + kAhead + bytes);
+}
+
+template <size_t kInstances>
+struct Operands {
+    const int16_t* columns[kInstances];
+    size_t wide, all;  // of the columns to sum; those after the wide ones are narrow
 };
 
-// One vector of rows for each index, all held in registers.
-template <size_t... kVectors>
-HWY_INLINE void multiply_strip(std::index_sequence<kVectors...> /*indices*/, const int8_t* weights, size_t pair_stride,
-                               Columns columns, float scale, float* rows) {
-    const Sums d;
-    hn::Vec<Sums> sums[] = {(static_cast<void>(kVectors), hn::Zero(d))...};
-    hn::Vec<Sums> other_sums[] = {(static_cast<void>(kVectors), hn::Zero(d))...};
-    for (size_t column = 0; column < columns.wide; column += 2, weights += pair_stride) {
-        const auto pair = in_every_lane(columns.values + column);
-        ((sums[kVectors] = hn::ReorderWidenMulAccumulate(d, load_pairs(weights + kVectors * 2 * kLanes), pair,
-                                                         sums[kVectors], other_sums[kVectors])),
+// Calls step(index) for each index, unrolled, so that arrays of vectors stay in registers.
+template <size_t kCount, class Step>
+HWY_INLINE void unrolled(Step step) {
+    [&]<size_t... kIndices>(std::index_sequence<kIndices...>)
+        HWY_ATTR { (step(std::integral_constant<size_t, kIndices>()), ...); }(std::make_index_sequence<kCount>());
+}
+
+// There is a sum for each vector of rows of each instance, all held in registers; the compiler merges the repeated loads.
+// Lanes past the matrix's last row compute nonsense that nothing reads.
+template <class F, size_t kVectors, class Finish, size_t... kSums>
+HWY_INLINE void multiply_strip(std::index_sequence<kSums...> /*indices*/, const int8_t* weights, size_t pair_stride,
+                               const Operands<F::kInstances>& operands, size_t row, Finish finish) {
+    // A fused sum waits longer for the one before.
+    constexpr bool kFuses = F::kFuses && sizeof...(kSums) >= 3;
+    hn::Vec<Sums> sums[] = {(static_cast<void>(kSums), hn::Zero(Sums()))...};
+    hn::Vec<Sums> others[] = {(static_cast<void>(kSums), hn::Zero(Sums()))...};
+    for (size_t column = 0; column < operands.wide; column += 2, weights += pair_stride) {
+        fetch_ahead<kVectors>(weights);
+        ((sums[kSums] = add_pairs<kFuses>(load_pairs(weights + kSums % kVectors * 2 * kLanes),
+                                          in_every_lane(operands.columns[kSums / kVectors] + column), sums[kSums],
+                                          others[kSums])),
          ...);
     }
-    for (size_t column = columns.wide; column < columns.all; column += 4, weights += pair_stride) {
-        const auto pair = in_every_lane(columns.values + column);
-        const auto twins = in_every_lane(columns.values + column + 2);
-        const auto add = [&](hn::Vec<Pairs> stored, hn::Vec<Sums> sum, hn::Vec<Sums>& other_sum) HWY_ATTR {
-            sum = hn::ReorderWidenMulAccumulate(d, stored, pair, sum, other_sum);
-            return hn::ReorderWidenMulAccumulate(d, hn::ShiftRight<8>(hn::ShiftLeft<12>(stored)), twins, sum,
-                                                 other_sum);
-        };
-        ((sums[kVectors] = add(load_pairs(weights + kVectors * 2 * kLanes), sums[kVectors], other_sums[kVectors])),
+    for (size_t column = operands.wide; column < operands.all; column += 4, weights += pair_stride) {
+        fetch_ahead<kVectors>(weights);
+        ((sums[kSums] = add_pairs<kFuses>(load_pairs(weights + kSums % kVectors * 2 * kLanes),
+                                          in_every_lane(operands.columns[kSums / kVectors] + column), sums[kSums],
+                                          others[kSums])),
+         ...);
+        ((sums[kSums] = add_pairs<kFuses>(twins_of(load_pairs(weights + kSums % kVectors * 2 * kLanes)),
+                                          in_every_lane(operands.columns[kSums / kVectors] + column + 2), sums[kSums],
+                                          others[kSums])),
          ...);
     }
-    const auto factor = hn::Set(Floats(), scale);
-    (hn::StoreU(hn::ConvertTo(Floats(), hn::RearrangeToOddPlusEven(sums[kVectors], other_sums[kVectors])) * factor,
-                Floats(), rows + kVectors * kLanes),
+    (finish(kSums / kVectors, row + kSums % kVectors * kLanes,
+            hn::ConvertTo(Floats(), hn::RearrangeToOddPlusEven(sums[kSums], others[kSums]))),
      ...);
 }
 
-constexpr size_t kStripVectors = HWY_MIN(8, format::kBlockRows / kLanes);
-
-// Picks the narrowest strip that covers `row_count`. Lanes past it compute nonsense that nothing reads.
-template <size_t kVectors = kStripVectors, class... Arguments>
-HWY_INLINE void multiply_rows(size_t row_count, Arguments... arguments) {
+// Picks the narrowest strip that covers `row_count`.
+template <class F, size_t kVectors = F::kStripVectors, class... Arguments>
+HWY_INLINE void multiply_rows(size_t row_count, const Arguments&... arguments) {
     if constexpr (kVectors > 1) {
-        if (row_count <= (kVectors - 1) * kLanes) return multiply_rows<kVectors - 1>(row_count, arguments...);
+        if (row_count <= (kVectors - 1) * kLanes) return multiply_rows<F, kVectors - 1>(row_count, arguments...);
     }
-    multiply_strip(std::make_index_sequence<kVectors>(), arguments...);
+    multiply_strip<F, kVectors>(std::make_index_sequence<kVectors * F::kInstances>(), arguments...);
 }
 
-// Leaves the product times `scale` in scratch.rows.
-inline void multiply(const supple_model& model, const format::Product& product, float scale, const Scratch& scratch,
-                     size_t narrow = 0) {
-    const int16_t* columns = scratch.columns;
-    size_t column_count = 0;
-    if (product.span_count == 1) {
-        columns = scratch.values + model.file.spans[product.first_span].first;
-        column_count = model.file.spans[product.first_span].count;
-    } else {
-        column_count = gather(model, product, scratch.values, scratch.columns);
-    }
-    const int8_t* weights = model.file.weights.data() + product.first_weight;
-    for (size_t block = 0; block < product.rows; block += format::kBlockRows) {
-        const size_t block_rows = HWY_MIN(format::kBlockRows, product.rows - block);
-        for (size_t row = 0; row < block_rows; row += kStripVectors * kLanes) {
-            multiply_rows(block_rows - row, weights + 2 * row, 2 * block_rows,
-                          Columns{columns, column_count - narrow, column_count}, scale, scratch.rows + block + row);
-        }
-        weights += block_rows * (column_count + column_count % 2 - narrow / 2);
+// Calls finish(instance, row, sums) with each vector of the leading `row_count` rows.
+template <class F, class Finish>
+HWY_INLINE void multiply(const Matrix& matrix, size_t row_count, const Operands<F::kInstances>& operands, Finish finish) {
+    for (size_t row = 0; row < row_count; row += F::kStripVectors * kLanes) {
+        const size_t block = row / format::kBlockRows * format::kBlockRows;
+        multiply_rows<F>(row_count - row, matrix.weights + block * matrix.row_bytes() + 2 * (row - block),
+                         2 * HWY_MIN(format::kBlockRows, matrix.rows - block), operands, row, finish);
     }
 }
 

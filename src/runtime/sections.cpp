@@ -44,4 +44,42 @@ supple_status find_sections(std::span<const std::byte> file, Sections& sections)
     return SUPPLE_OK;
 }
 
+namespace {
+
+size_t table_end(const Sections& sections) {
+    size_t end = sizeof(format::Header);
+    for_each_section(sections, [&](format::Tag, auto records) { end += records.empty() ? 0 : sizeof(format::Section); });
+    return end;
+}
+
+}  // namespace
+
+size_t file_size(const Sections& sections) {
+    size_t end = table_end(sections);
+    for_each_section(sections, [&](format::Tag, auto records) {
+        if (!records.empty()) end = format::aligned(end) + records.size_bytes();
+    });
+    return end;
+}
+
+void write_file(const Sections& sections, std::byte* file) {
+    const size_t size = file_size(sections);
+    format::Header header = {.version = format::kVersion, .file_bytes = size};
+    std::memcpy(header.magic, format::kMagic, sizeof header.magic);
+    std::memset(file, 0, size);
+    size_t end = table_end(sections);
+    const auto add = [&](format::Tag tag, std::span<const std::byte> bytes) {
+        if (bytes.empty()) return;
+        const uint32_t flags = tag == format::Tag::kLandmarks ? 0 : format::kRequired;
+        const format::Section section = {tag, flags, format::aligned(end), bytes.size()};
+        std::memcpy(file + sizeof header + header.section_count++ * sizeof section, &section, sizeof section);
+        std::memcpy(file + section.offset, bytes.data(), bytes.size());
+        end = format::aligned(end) + bytes.size();
+    };
+    for_each_section(sections, [&](format::Tag tag, auto records) { add(tag, std::as_bytes(records)); });
+    std::memcpy(file, &header, sizeof header);
+    header.checksum = file_checksum({file, size});
+    std::memcpy(file, &header, sizeof header);
+}
+
 }  // namespace supple::runtime

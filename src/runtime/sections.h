@@ -30,6 +30,8 @@ struct Sections {
     std::span<const format::Bearing> bearings;
     std::span<const format::Gauge> gauges;
     std::span<const format::Mode> modes;
+    std::span<const format::Landmark> landmarks;
+    std::span<const format::Binding> binding;
 };
 
 // Calls visit(tag, member) for each section, of Sections or of any struct with the same member names.
@@ -41,6 +43,8 @@ void for_each_section(AnySections& sections, Visit visit) {
     visit(Tag::kBones, sections.bones);
     visit(Tag::kCurves, sections.curves);
     visit(Tag::kMeshes, sections.meshes);
+    visit(Tag::kLandmarks, sections.landmarks);
+    visit(Tag::kBinding, sections.binding);
     visit(Tag::kSources, sections.sources);
     visit(Tag::kInputs, sections.inputs);
     visit(Tag::kSpans, sections.spans);
@@ -75,6 +79,8 @@ inline void share_rig(const Sections& from, Sections& part) {
     part.bones = from.bones;
     part.curves = from.curves;
     part.meshes = from.meshes;
+    part.landmarks = from.landmarks;
+    part.binding = from.binding;
 }
 
 // Checks the magic, length, checksum and version, at any alignment.
@@ -82,5 +88,9 @@ supple_status check_header(std::span<const std::byte> file);
 
 // `file` is aligned and has passed check_header.
 supple_status find_sections(std::span<const std::byte> file, Sections& sections);
+
+// The file that holds these sections. Empty ones are left out.
+size_t file_size(const Sections& sections);
+void write_file(const Sections& sections, std::byte* file);
 
 }  // namespace supple::runtime

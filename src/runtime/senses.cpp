@@ -50,7 +50,7 @@ bool can_sense(const Sections& file, const supple_pose& pose) {
             return curve == format::Bearing::kNoCurve || std::isfinite(pose.curves[curve]);
         });
     };
-    return std::ranges::all_of(read_anchor(file.dynamics[0], pose), [](float x) { return std::isfinite(x); }) &&
+    return std::ranges::all_of(read_anchor(file, pose), [](float x) { return std::isfinite(x); }) &&
            std::ranges::all_of(file.bearings, has_finite_curves);
 }
 
@@ -61,6 +61,21 @@ AnchorFrame read_anchor(const format::Dynamics& dynamics, const supple_pose& pos
         frame[i] = matrix[i / 3 * column_step(pose.layout) + i % 3 * row_step(pose.layout)];
     for (size_t row = 0; row < 3; ++row)
         frame[9 + row] += dot({frame[row], frame[3 + row], frame[6 + row]}, load(dynamics.pivot));
+    return frame;
+}
+
+AnchorFrame read_anchor(const Sections& file, const supple_pose& pose) {
+    const AnchorFrame given = read_anchor(file.dynamics[0], pose);
+    if (file.binding.empty()) return given;
+    const format::Binding& binding = file.binding[0];
+    AnchorFrame frame{};
+    for (size_t index = 0; index < 4; ++index) {
+        const Triple axis = load(binding.turn + 3 * (index % 3));
+        const Triple turned = index < 3
+                                  ? column(given, 0) * axis.x + column(given, 1) * axis.y + column(given, 2) * axis.z
+                                  : column(given, 3) * (1 / binding.scale);
+        for (size_t row = 0; row < 3; ++row) frame[3 * index + row] = dot(load(binding.turn + 3 * row), turned);
+    }
     return frame;
 }
 

@@ -29,6 +29,8 @@ using AnchorFrame = std::array<float, 12>;
 bool can_sense(const Sections& file, const supple_pose& pose);
 
 AnchorFrame read_anchor(const format::Dynamics& dynamics, const supple_pose& pose);
+// The same in the units and axes that the part was trained in.
+AnchorFrame read_anchor(const Sections& file, const supple_pose& pose);
 void read_bearings(std::span<const format::Bearing> bearings, const AnchorFrame& anchor, const float* curves,
                    float* signals);
 void find_twist(const AnchorFrame& from, const AnchorFrame& to, float* twist);

@@ -1,4 +1,4 @@
-// Linear skinning, straight from the caller's matrices.
+// Linear skinning.
 #if defined(SUPPLE_SKIN_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SUPPLE_SKIN_INL_H
 #undef SUPPLE_SKIN_INL_H
@@ -10,7 +10,7 @@
 
 #include <cstring>
 
-#include "supple/supple.h"
+#include "runtime/pose.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace supple::runtime::HWY_NAMESPACE {
@@ -30,72 +30,129 @@ HWY_INLINE void store_triple(Quad triple, float* to) {
     to[2] = hn::GetLane(hn::Broadcast<2>(triple));
 }
 
+// A matrix as four columns of four. It fills one cache line, where the caller's straddle two and have several layouts.
+struct alignas(64) Columns {
+    float numbers[16];
+};
+
+// A larger skeleton is read where it is.
+constexpr size_t kPaletteBones = 256;
+
+HWY_INLINE void copy_matrix(const supple_pose& pose, size_t bone, Columns& to) {
+    const float* matrix = pose.matrices + bone * (pose.matrix_stride / sizeof(float));
+    const size_t down = row_step(pose.layout), across = column_step(pose.layout);
+    for (size_t column = 0; column < 4; ++column) {
+        for (size_t row = 0; row < 3; ++row) to.numbers[4 * column + row] = matrix[column * across + row * down];
+        to.numbers[4 * column + 3] = 0;
+    }
+}
+
+// Calls visit(influence, bone). `kInfluences` is 0 where the count is known only at run time.
+template <size_t kInfluences, class Visit>
+HWY_INLINE void for_each_bone(const uint16_t* bones, size_t count, Visit visit) {
+    if constexpr (kInfluences == 4) {
+        uint64_t all = 0;
+        std::memcpy(&all, bones, sizeof all);
+        visit(0, all & 0xFFFF);
+        visit(1, all >> 16 & 0xFFFF);
+        visit(2, all >> 32 & 0xFFFF);
+        visit(3, all >> 48);
+    } else {
+        for (size_t i = 0; i < count; ++i) visit(i, bones[i]);
+    }
+}
+
+// Leaves the blended matrix in as many vectors as it fills.
+template <size_t kInfluences, class D, size_t kVectors, class MatrixOf>
+HWY_INLINE void blend(D d, const supple_skin_job& job, size_t vertex, MatrixOf matrix_of, hn::Vec<D> (&sums)[kVectors]) {
+    const size_t count = kInfluences > 0 ? kInfluences : job.influences;
+    for_each_bone<kInfluences>(job.bones + vertex * count, count, [&](size_t i, size_t bone) HWY_ATTR {
+        const auto weight = hn::Set(d, job.weights[vertex * count + i]);
+        const Columns& matrix = matrix_of(bone);
+        HWY_UNROLL(4)
+        for (size_t part = 0; part < kVectors; ++part) {
+            const auto numbers = hn::Load(d, matrix.numbers + part * 16 / kVectors);
+            sums[part] = i == 0 ? weight * numbers : hn::MulAdd(weight, numbers, sums[part]);
+        }
+    });
+}
+
+template <size_t kInfluences, class MatrixOf>
+HWY_INLINE Quad skin_point(Quad point, const supple_skin_job& job, size_t vertex, MatrixOf matrix_of) {
 #if HWY_MAX_BYTES >= 32
-HWY_INLINE Quad lower_quad(hn::Vec256<float> both) { return hn::LowerHalf(both); }
-HWY_INLINE Quad upper_quad(hn::Vec256<float> both, Quad /*apart*/) { return hn::UpperHalf(Four(), both); }
+    const hn::Full256<float> d;
+    hn::Vec256<float> halves[2] = {hn::Zero(d), hn::Zero(d)};
+    blend<kInfluences>(d, job, vertex, matrix_of, halves);
+    alignas(32) static constexpr int32_t kSpread[] = {0, 0, 0, 0, 1, 1, 1, 1};
+    const auto xy = hn::TableLookupLanes(hn::ZeroExtendVector(d, point), hn::SetTableIndices(d, kSpread)) * halves[0];
+    return hn::MulAdd(hn::LowerHalf(halves[1]), hn::Broadcast<2>(point), hn::LowerHalf(xy)) +
+           (hn::UpperHalf(Four(), xy) + hn::UpperHalf(Four(), halves[1]));
 #else
-HWY_INLINE Quad lower_quad(Quad only) { return only; }
-HWY_INLINE Quad upper_quad(Quad /*lower*/, Quad apart) { return apart; }
+    Quad columns[4] = {hn::Zero(Four()), hn::Zero(Four()), hn::Zero(Four()), hn::Zero(Four())};
+    blend<kInfluences>(Four(), job, vertex, matrix_of, columns);
+    return hn::MulAdd(columns[0], hn::Broadcast<0>(point), columns[3]) +
+           hn::MulAdd(columns[1], hn::Broadcast<1>(point), columns[2] * hn::Broadcast<2>(point));
 #endif
-
-// `a` to `d` are the floats of a matrix, four at a time, as `kLayout` orders them.
-template <supple_matrix_layout kLayout>
-HWY_INLINE Quad transform(Quad a, Quad b, Quad c, Quad d, Quad point) {
-    const Four four;
-    if constexpr (kLayout == SUPPLE_MATRIX_ROWS_3X4) {
-        const Quad low = hn::InterleaveLower(four, a, b);
-        const Quad high = hn::InterleaveUpper(four, a, b);
-        a = hn::ConcatLowerLower(four, c, low);
-        b = hn::ConcatUpperUpper(four, hn::Broadcast<1>(c), low);
-        d = hn::ConcatUpperUpper(four, hn::Broadcast<3>(c), high);
-        c = hn::ConcatUpperLower(four, c, high);
-    } else if constexpr (kLayout == SUPPLE_MATRIX_COLUMNS_3X4) {
-        d = hn::CombineShiftRightBytes<4>(four, c, c);
-        c = hn::CombineShiftRightBytes<8>(four, c, b);
-        b = hn::CombineShiftRightBytes<12>(four, b, a);
-    }
-    return hn::MulAdd(a, hn::Broadcast<0>(point), d) +
-           hn::MulAdd(b, hn::Broadcast<1>(point), c * hn::Broadcast<2>(point));
 }
 
-// `kInfluences` is 0 where the count is known only at run time.
-template <supple_matrix_layout kLayout, size_t kInfluences>
-HWY_INLINE Quad skin_point(Quad point, const uint16_t* bones, const float* weights, size_t count,
-                           const supple_pose& pose) {
-    // The first eight floats of a matrix take one vector where they fit, and two elsewhere.
-    const hn::CappedTag<float, 8> wide;
-    constexpr bool kIsWide = hn::MaxLanes(wide) == 8;
-    const Four four;
-    auto front = hn::Zero(wide);
-    Quad b = hn::Zero(four), c = b, d = b;
-    HWY_UNROLL(4)
-    for (size_t i = 0; i < (kInfluences > 0 ? kInfluences : count); ++i) {
-        const auto wide_weight = hn::Set(wide, weights[i]);
-        const Quad weight = lower_quad(wide_weight);
-        const float* matrix = pose.matrices + bones[i] * (pose.matrix_stride / sizeof(float));
-        front = hn::MulAdd(wide_weight, hn::LoadU(wide, matrix), front);
-        if constexpr (!kIsWide) b = hn::MulAdd(weight, hn::LoadU(four, matrix + 4), b);
-        c = hn::MulAdd(weight, hn::LoadU(four, matrix + 8), c);
-        if constexpr (kLayout == SUPPLE_MATRIX_COLUMNS_4X4) d = hn::MulAdd(weight, hn::LoadU(four, matrix + 12), d);
-    }
-    return transform<kLayout>(lower_quad(front), upper_quad(front, b), c, d, point);
-}
-
-template <supple_matrix_layout kLayout, size_t kInfluences>
-void skin_vertices(const supple_skin_job job, const supple_pose pose) {
-    const size_t influences = kInfluences > 0 ? kInfluences : job.influences;
-    for (size_t vertex = 0; vertex < job.vertex_count; ++vertex) {
-        Quad point = load_triple(job.rest + vertex * (job.rest_stride / sizeof(float)));
-        if (job.deltas != nullptr) point += load_triple(job.deltas + vertex * (job.delta_stride / sizeof(float)));
-        point = skin_point<kLayout, kInfluences>(point, job.bones + vertex * influences,
-                                                 job.weights + vertex * influences, influences, pose);
-        store_triple(point, job.positions + vertex * (job.position_stride / sizeof(float)));
+// `kReadsOn` loads a float past each triple, which every vertex has but the last.
+template <size_t kInfluences, bool kReadsOn, class MatrixOf>
+HWY_INLINE void skin_singly(const supple_skin_job job, size_t first, size_t end, MatrixOf matrix_of) {
+    const auto load = [](const float* from) HWY_ATTR { return kReadsOn ? hn::LoadU(Four(), from) : load_triple(from); };
+    const size_t rest_step = job.rest_stride / sizeof(float), delta_step = job.delta_stride / sizeof(float);
+    float* position = job.positions + first * (job.position_stride / sizeof(float));
+    for (size_t vertex = first; vertex < end; ++vertex, position += job.position_stride / sizeof(float)) {
+        Quad point = load(job.rest + vertex * rest_step);
+        if (job.deltas != nullptr) point += load(job.deltas + vertex * delta_step);
+        store_triple(skin_point<kInfluences>(point, job, vertex, matrix_of), position);
     }
 }
 
-template <supple_matrix_layout kLayout>
-void skin_with_layout(const supple_skin_job& job, const supple_pose& pose) {
-    job.influences == 4 ? skin_vertices<kLayout, 4>(job, pose) : skin_vertices<kLayout, 0>(job, pose);
+// Four packed vertices at a time, each matrix in one vector. Returns how many were done.
+template <size_t kInfluences, class MatrixOf>
+HWY_INLINE size_t skin_in_fours([[maybe_unused]] const supple_skin_job job, [[maybe_unused]] MatrixOf matrix_of) {
+    size_t vertex = 0;
+#if HWY_TARGET == HWY_AVX3
+    const hn::Full512<float> d;
+    using Wide = hn::Vec512<float>;
+    alignas(64) static constexpr int32_t kOrders[5][16] = {{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 15, 15, 15, 15},
+                                                           {3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 15, 15, 15, 15},
+                                                           {6, 6, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8, 15, 15, 15, 15},
+                                                           {9, 9, 9, 9, 10, 10, 10, 10, 11, 11, 11, 11, 15, 15, 15, 15},
+                                                           {0, 1, 2, 8, 9, 10, 4, 5, 6, 12, 13, 14}};
+    const auto twelve = hn::FirstN(d, 12);
+    const auto load_points = [&](size_t first) HWY_ATTR {
+        const Wide rest = hn::LoadU(d, job.rest + 3 * first);
+        return job.deltas != nullptr ? rest + hn::LoadU(d, job.deltas + 3 * first) : rest;
+    };
+    // Points are loaded ahead: in place, a load would wait for the store that it overlaps.
+    for (Wide next = job.vertex_count >= 10 ? load_points(0) : hn::Zero(d); vertex + 10 <= job.vertex_count; vertex += 4) {
+        const Wide points = hn::IfThenElse(twelve, next, hn::Set(d, 1));
+        next = load_points(vertex + 4);
+        const auto terms = [&](size_t i) HWY_ATTR {
+            Wide matrix[1] = {hn::Zero(d)};
+            blend<kInfluences>(d, job, vertex + i, matrix_of, matrix);
+            return matrix[0] * hn::TableLookupLanes(points, hn::SetTableIndices(d, kOrders[i]));
+        };
+        const auto fold = [&](Wide a, Wide b)
+                              HWY_ATTR { return hn::ConcatUpperLower(d, b, a) + hn::ConcatLowerUpper(d, b, a); };
+        const Wide front = fold(terms(0), terms(1)), back = fold(terms(2), terms(3));
+        const Wide sums = hn::OddEvenBlocks(back, front) + hn::SwapAdjacentBlocks(hn::OddEvenBlocks(front, back));
+        hn::BlendedStore(hn::TableLookupLanes(sums, hn::SetTableIndices(d, kOrders[4])), twelve, d,
+                         job.positions + 3 * vertex);
+    }
+#endif
+    return vertex;
+}
+
+template <size_t kInfluences>
+HWY_FLATTEN void skin_from_palette(const supple_skin_job& job, const Columns* palette) {
+    constexpr size_t kTriple = 3 * sizeof(float);
+    const auto matrix_of = [palette](size_t bone) -> const Columns& { return palette[bone]; };
+    const bool is_packed = job.rest_stride == kTriple && job.delta_stride == kTriple && job.position_stride == kTriple;
+    const size_t done = is_packed ? skin_in_fours<kInfluences>(job, matrix_of) : 0;
+    skin_singly<kInfluences, true>(job, done, job.vertex_count - 1, matrix_of);
+    skin_singly<kInfluences, false>(job, job.vertex_count - 1, job.vertex_count, matrix_of);
 }
 
 inline uint16_t highest(const uint16_t* bones, size_t count) {
@@ -107,12 +164,16 @@ inline uint16_t highest(const uint16_t* bones, size_t count) {
     return hn::GetLane(hn::MaxOfLanes(d, lanes));
 }
 
-inline bool skin(const supple_skin_job& job, const supple_pose& pose) {
-    if (highest(job.bones, size_t{job.vertex_count} * job.influences) >= pose.bone_count) return false;
-    if (pose.layout == SUPPLE_MATRIX_ROWS_3X4) skin_with_layout<SUPPLE_MATRIX_ROWS_3X4>(job, pose);
-    if (pose.layout == SUPPLE_MATRIX_COLUMNS_4X4) skin_with_layout<SUPPLE_MATRIX_COLUMNS_4X4>(job, pose);
-    if (pose.layout == SUPPLE_MATRIX_COLUMNS_3X4) skin_with_layout<SUPPLE_MATRIX_COLUMNS_3X4>(job, pose);
-    return true;
+inline void skin(const supple_skin_job& job, const supple_pose& pose) {
+    Columns palette[kPaletteBones];
+    if (pose.bone_count > kPaletteBones) {
+        return skin_singly<0, false>(job, 0, job.vertex_count, [&](size_t bone) HWY_ATTR -> const Columns& {
+            copy_matrix(pose, bone, palette[0]);
+            return palette[0];
+        });
+    }
+    for (size_t bone = 0; bone < pose.bone_count; ++bone) copy_matrix(pose, bone, palette[bone]);
+    job.influences == 4 ? skin_from_palette<4>(job, palette) : skin_from_palette<0>(job, palette);
 }
 
 }  // namespace supple::runtime::HWY_NAMESPACE

@@ -15,5 +15,8 @@ supple_status supple_skin(const supple_skin_job* job, const supple_pose* pose) {
         !settle_stride(work.delta_stride, kTriple) || !settle_stride(work.position_stride, kTriple)) {
         return SUPPLE_ERROR_ARGUMENT;
     }
-    return best_kernels().skin(work, settled) ? SUPPLE_OK : SUPPLE_ERROR_ARGUMENT;
+    if (best_kernels().highest(work.bones, size_t{work.vertex_count} * work.influences) >= settled.bone_count)
+        return SUPPLE_ERROR_ARGUMENT;
+    best_kernels().skin(work, settled);
+    return SUPPLE_OK;
 }

@@ -34,6 +34,7 @@ supple_status supple_reset(supple_instance* instance, float settle_seconds) {
     if (instance == nullptr || !(settle_seconds >= 0 && settle_seconds <= SUPPLE_MOST_SETTLE_SECONDS))
         return SUPPLE_ERROR_ARGUMENT;
     instance->pending = {.settle_seconds = settle_seconds};
+    instance->follows_on = false;
     std::memset(instance->state, 0, state_floats(*instance->model) * sizeof(float));
     return SUPPLE_OK;
 }
@@ -68,6 +69,7 @@ supple_status supple_restore_state(supple_instance* instance, const void* bytes,
         if (!std::isfinite(number)) return SUPPLE_ERROR_DAMAGED;
     }
     instance->pending = head.pending;
+    instance->follows_on = false;
     std::memcpy(instance->state, saved + sizeof head, byte_count - sizeof head);
     return SUPPLE_OK;
 }

@@ -9,6 +9,7 @@
 
 #include "runtime/kernels.h"
 #include "runtime/sized_struct.h"
+#include "runtime/vector.h"
 
 namespace supple::runtime {
 namespace {
@@ -17,18 +18,7 @@ constexpr size_t kTriple = 3 * sizeof(float);
 // Six spokes a triangle are counted in 32 bits.
 constexpr uint32_t kMaxTriangles = 1U << 28;
 
-using Vector = std::array<double, 3>;
-
-double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-Vector cross(const Vector& a, const Vector& b) {
-    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-Vector unit(const Vector& a) {
-    const double length = std::sqrt(dot(a, a));
-    return length > 0 ? Vector{a[0] / length, a[1] / length, a[2] / length} : Vector{};
-}
+using namespace vectors;
 
 // The sum of the normals around a vertex, and the largest of them.
 struct Normals {
@@ -66,7 +56,8 @@ public:
             welded_[vertex] = originals[vertex] < vertex ? welded_[originals[vertex]] : vertex;
         }
         list_neighbours();
-        surface_.spokes = allocator.allocate_zeroed<Spoke>(drop_repeated_neighbours());
+        surface_.spoke_count = drop_repeated_neighbours();
+        surface_.spokes = allocator.allocate_zeroed<Spoke>(surface_.spoke_count);
         if (surface_.spokes == nullptr) return false;
         for (uint32_t vertex = 0; vertex < surface_.vertex_count; ++vertex) {
             if (welded_[vertex] == vertex) weigh_spokes(vertex);
@@ -80,8 +71,7 @@ public:
 private:
     Vector edge(uint32_t from, uint32_t to) const {
         const size_t step = mesh_.rest_stride / sizeof(float);
-        const float *a = mesh_.rest + from * step, *b = mesh_.rest + to * step;
-        return {double{b[0]} - a[0], double{b[1]} - a[1], double{b[2]} - a[2]};
+        return between(mesh_.rest + from * step, mesh_.rest + to * step);
     }
 
     // Calls visit(vertex, next, last) for each corner of each triangle.
@@ -173,6 +163,14 @@ supple_status create_surface(const SurfacePlan& plan, const supple_surface_mesh*
     return SUPPLE_OK;
 }
 
+void list_originals(const supple_model& model, uint32_t* originals) {
+    std::iota(originals, originals + model.places.size(), 0U);
+    for (const supple_model* part = &model; part != nullptr; part = part->next_part) {
+        const uint32_t* vertex = part->patch_vertices.end() - part->file.copies.size();
+        for (const format::Copy& copy : part->file.copies) originals[*vertex++] = copy.original;
+    }
+}
+
 supple_status turn_by_surface(const supple_surface* surface, const supple_surface_job* job, SurfaceWork work) {
     if (surface == nullptr || !has_size(job)) return SUPPLE_ERROR_ARGUMENT;
     supple_surface_job settled = read_sized(*job);
@@ -198,11 +196,7 @@ supple_status supple_surface_create(const supple_model* model, const supple_surf
     const uint32_t count = supple_vertex_count(model);
     const Temporary<uint32_t> originals(model->allocator, count);
     if (originals.get() == nullptr) return SUPPLE_ERROR_MEMORY;
-    std::iota(originals.get(), originals.get() + count, 0U);
-    for (const supple_model* part = model; part != nullptr; part = part->next_part) {
-        const uint32_t* vertex = part->patch_vertices + count - part->file.copies.size();
-        for (const supple::format::Copy& copy : part->file.copies) originals[*vertex++] = copy.original;
-    }
+    list_originals(*model, originals.get());
     return create_surface({model->allocator, {originals.get(), count}, model->file.info[0].smoothing}, mesh, surface);
 }
 

@@ -45,6 +45,9 @@ struct SurfacePlan {
 // supple_surface_create without a model, which the trainer does not have yet.
 supple_status create_surface(const SurfacePlan& plan, const supple_surface_mesh* mesh, supple_surface** surface);
 
+// For each vertex, as SurfacePlan::originals.
+void list_originals(const supple_model& model, uint32_t* originals);
+
 supple_status turn_by_surface(const supple_surface* surface, const supple_surface_job* job, SurfaceWork work);
 
 }  // namespace supple::runtime
@@ -55,5 +58,6 @@ struct supple_surface {
     uint32_t smoothing = 0;
     supple::runtime::Ring* rings = nullptr;
     supple::runtime::Spoke* spokes = nullptr;
+    size_t spoke_count = 0;
     supple::runtime::Frames rest{};  // one allocation
 };

@@ -43,6 +43,18 @@ bool has_sound_description(const Sections& file) {
            vertices == info.vertex_count && vertices > 0 && vertices <= format::kMaxVertices;
 }
 
+bool has_sound_binding(const Sections& file) {
+    const auto is_sound_landmark = [&](const format::Landmark& landmark) {
+        return landmark.vertex < file.info[0].vertex_count;
+    };
+    const auto is_sound = [](const format::Binding& binding) {
+        return binding.scale >= 1e-9F && is_moderate(binding.scale) &&
+               all_of(binding.turn, [](float number) { return number == 0 || std::abs(number) == 1; });
+    };
+    return file.landmarks.size() <= format::kLandmarks && all_of(file.landmarks, is_sound_landmark) &&
+           file.binding.size() <= 1 && all_of(file.binding, is_sound);
+}
+
 bool has_sound_inputs(const Sections& file) {
     uint64_t input_count = 0;
     const auto is_sound_source = [&](const format::Source& source) {
@@ -109,6 +121,8 @@ public:
         if (layer.kind == format::LayerKind::kCopy ? columns != product.rows : !accepts_matrix(product, columns)) {
             return false;
         }
+        // Copies of copies would let a tiny file ask for a great deal of work.
+        if (layer.kind == format::LayerKind::kCopy && (copied_ += columns) > 4096 + file_.weights.size()) return false;
         const uint64_t constants = format::constant_count(layer);
         if (layer.first_constant + constants + format::kSlackBytes / sizeof(float) > file_.constants.size() ||
             (layer.kind == format::LayerKind::kGated && product.rows % 2 != 0) ||
@@ -163,6 +177,7 @@ private:
     Extents& extents_;
     uint64_t spans_used_ = 0;
     uint64_t weights_used_ = 0;
+    uint64_t copied_ = 0;
 };
 
 }  // namespace
@@ -170,7 +185,7 @@ private:
 supple_status validate(const Sections& sections, Extents& extents) {
     if (sections.info.size() != 1) return SUPPLE_ERROR_DAMAGED;
     if (needs_later_runtime(sections)) return SUPPLE_ERROR_TOO_NEW;
-    if (!has_sound_description(sections) || !has_sound_inputs(sections) || !has_sound_dynamics(sections))
+    if (!has_sound_description(sections) || !has_sound_inputs(sections) || !has_sound_dynamics(sections) || !has_sound_binding(sections))
         return SUPPLE_ERROR_DAMAGED;
     if (!sections.narrow_shapes.empty() && sections.narrow_shapes.size() != sections.patches.size())
         return SUPPLE_ERROR_DAMAGED;
