@@ -10,6 +10,7 @@ from .places import WORK
 from .processes import BenchError
 from .report import markdown
 from .results import measure
+from .runtime import measure_runtime, runtime_markdown, runtime_targets
 from .scale import FRAMES, VERTICES, measure_scale, scale_markdown, scale_targets
 from .solvers import measure_solvers, solver_targets, solvers_markdown
 from .targets import Target, targets
@@ -38,6 +39,9 @@ def _measure(arguments: argparse.Namespace) -> tuple[str, list[Target]]:
     if arguments.physics:
         physics = measure_physics(arguments.baselines)
         return physics_markdown(physics, command), physics_targets(physics)
+    if arguments.runtime:
+        runtime = measure_runtime()
+        return runtime_markdown(runtime, command), runtime_targets(runtime)
     if arguments.scale:
         scale = measure_scale(arguments.vertices, arguments.frames)
         return scale_markdown(scale, command), scale_targets(scale)
@@ -63,6 +67,8 @@ def main() -> int:
                         help="instead, make training data with poses, simulate and suggest, and score that")
     parser.add_argument("--physics", action="store_true",
                         help="instead, train, stress and draw physics models of the skirt and the four examples")
+    parser.add_argument("--runtime", action="store_true",
+                        help="instead, time each stage of the runtime, and score its normals and a lower mesh")
     parser.add_argument("--scale", action="store_true",
                         help="instead, train on a generated cache of 30 GB under a memory cap of 4 GB")
     parser.add_argument("--vertices", type=int, default=VERTICES, help="of that cache (default: %(default)s)")

@@ -8,7 +8,7 @@ target_link_libraries(supple_test_support PUBLIC supple_base GTest::gmock GTest:
 target_compile_definitions(supple_test_support PRIVATE SUPPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # One program a layer, from the folder of the same name.
-foreach(layer base scene formats runtime dataset measure learn author cli)
+foreach(layer base scene formats runtime compute dataset measure learn author cli)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
     if(sources)
         add_executable(test_${layer} ${sources})
@@ -21,6 +21,8 @@ foreach(layer base scene formats runtime dataset measure learn author cli)
 endforeach()
 
 target_link_libraries(test_runtime PRIVATE supple_learn supple_measure)
+target_link_libraries(test_compute PRIVATE supple_learn)
+target_sources(test_compute PRIVATE runtime/random_model.cpp)
 target_link_libraries(test_dataset PRIVATE supple_learn supple_measure)
 target_link_libraries(test_learn PRIVATE supple_measure)
 target_link_libraries(test_measure PRIVATE supple_learn)
@@ -33,6 +35,20 @@ target_compile_definitions(test_cli PRIVATE SUPPLE_EXAMPLES_DIR="$<TARGET_FILE_D
 # Lockstep games rely on the same bits from every later version too.
 add_test(NAME Lockstep.KeepsItsHash COMMAND lockstep ${CMAKE_CURRENT_SOURCE_DIR}/runtime/stored/version1-physics.supple)
 set_tests_properties(Lockstep.KeepsItsHash PROPERTIES PASS_REGULAR_EXPRESSION "^e1180e7bc17241ec ")
+
+add_executable(self_check processors/self_check.cpp)
+target_link_libraries(self_check PRIVATE Supple::runtime)
+set_target_properties(self_check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_test(NAME Runtime.ChecksItself COMMAND self_check ${CMAKE_CURRENT_SOURCE_DIR}/runtime/stored/version1.supple)
+
+if(SPIRV_CROSS)
+    file(GLOB shaders CONFIGURE_DEPENDS ../src/gpu/shaders/*.comp)
+    foreach(shader IN LISTS shaders)
+        cmake_path(GET shader STEM name)
+        add_test(NAME Hlsl.Compiles.${name} COMMAND ${GLSLC} -x hlsl -fshader-stage=compute -fauto-bind-uniforms -o ${name}.spv
+                                                    ${PROJECT_BINARY_DIR}/shaders/${name}.hlsl)
+    endforeach()
+endif()
 
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(Python3_FOUND)

@@ -40,6 +40,21 @@ public:
         return status;
     }
 
+    // Becomes `model`, bound to the engine's mesh. Empty after a failure.
+    [[nodiscard]] supple_status bind(const Model& model, const supple_binding& binding,
+                                     supple_mismatch* mismatch = nullptr) noexcept {
+        supple_model* bound = nullptr;
+        const supple_status status = supple_bind(model.get(), &binding, &bound, mismatch);
+        model_.reset(bound);
+        return status;
+    }
+
+    std::span<const std::byte> bytes() const noexcept {
+        size_t count = 0;
+        const void* first = supple_model_bytes(get(), &count);
+        return {static_cast<const std::byte*>(first), count};
+    }
+
     explicit operator bool() const noexcept { return model_ != nullptr; }
     const supple_model* get() const noexcept { return model_.get(); }
 
@@ -100,8 +115,11 @@ public:
 
     [[nodiscard]] supple_status set_weight(float weight) noexcept { return supple_set_weight(get(), weight); }
 
+    [[nodiscard]] supple_status set_level(float level) noexcept { return supple_set_level(get(), level); }
+
     float outside_training() const noexcept { return supple_outside_training(get()); }
 
+    [[nodiscard]] supple_status drive(const supple_pose& pose) noexcept { return supple_drive(get(), &pose); }
     [[nodiscard]] supple_status step(const supple_pose& pose) noexcept { return supple_step(get(), &pose); }
     [[nodiscard]] supple_status reset(float settle_seconds = 0) noexcept { return supple_reset(get(), settle_seconds); }
     [[nodiscard]] supple_status teleport() noexcept { return supple_teleport(get()); }
@@ -125,6 +143,25 @@ public:
     [[nodiscard]] supple_status evaluate(const supple_pose& pose, std::span<float> deltas) noexcept {
         if (deltas.size() / 3 < vertex_count_) return SUPPLE_ERROR_ARGUMENT;
         return supple_evaluate(get(), &pose, deltas.data(), 0);
+    }
+
+    // The span still holds the last frame's.
+    template <FloatTriple Vertex>
+    [[nodiscard]] supple_status evaluate_changes(const supple_pose& pose, float tolerance, std::span<Vertex> deltas,
+                                                 int* changed = nullptr) noexcept {
+        if (deltas.size() < vertex_count_) return SUPPLE_ERROR_ARGUMENT;
+        return supple_evaluate_changes(get(), &pose, tolerance, reinterpret_cast<float*>(deltas.data()), sizeof(Vertex), changed);
+    }
+
+    // Of the last frame, or the one before. No `vertices` stands for all.
+    template <FloatTriple Vertex>
+    [[nodiscard]] supple_status decode(std::span<Vertex> deltas, std::span<const uint32_t> vertices = {},
+                                       bool previous = false) noexcept {
+        if (deltas.size() < (vertices.empty() ? vertex_count_ : vertices.size()) || vertices.size() > UINT32_MAX)
+            return SUPPLE_ERROR_ARGUMENT;
+        const supple_decode_job job = {sizeof job, reinterpret_cast<float*>(deltas.data()), sizeof(Vertex),
+                                       vertices.empty() ? nullptr : vertices.data(), static_cast<uint32_t>(vertices.size()), previous ? 1 : 0};
+        return supple_decode(get(), &job);
     }
 
     // These two add to what the span holds.
@@ -190,6 +227,44 @@ private:
         void operator()(supple_surface* surface) const noexcept { supple_surface_free(surface); }
     };
     std::unique_ptr<supple_surface, Free> surface_;
+    uint32_t vertex_count_ = 0;
+};
+
+// Owns the engine's mesh, as prepared for a model that must outlive it.
+class Geometry {
+public:
+    // Empty after a failure.
+    [[nodiscard]] supple_status create(const Model& model, const supple_geometry_mesh& mesh) noexcept {
+        supple_geometry* created = nullptr;
+        const supple_status status = supple_geometry_create(model.get(), &mesh, &created);
+        geometry_.reset(created);
+        vertex_count_ = model.vertex_count();
+        return status;
+    }
+
+    explicit operator bool() const noexcept { return geometry_ != nullptr; }
+    const supple_geometry* get() const noexcept { return geometry_.get(); }
+    size_t scratch_floats() const noexcept { return supple_geometry_scratch_floats(get()); }
+
+    [[nodiscard]] supple_status deform(Instance& instance, const supple_pose& pose, const supple_vertex_job& job) const noexcept {
+        return supple_deform(get(), instance.get(), &pose, &job);
+    }
+
+    template <FloatTriple Vertex>
+    [[nodiscard]] supple_status shade(std::span<const Vertex> positions, const supple_vertex_job& job) const noexcept {
+        if (positions.size() < vertex_count_) return SUPPLE_ERROR_ARGUMENT;
+        return supple_shade(get(), reinterpret_cast<const float*>(positions.data()), sizeof(Vertex), &job);
+    }
+
+    [[nodiscard]] supple_status find_bounds(const supple_pose& pose, float margin, supple_box& box) const noexcept {
+        return supple_find_bounds(get(), &pose, margin, &box);
+    }
+
+private:
+    struct Free {
+        void operator()(supple_geometry* geometry) const noexcept { supple_geometry_free(geometry); }
+    };
+    std::unique_ptr<supple_geometry, Free> geometry_;
     uint32_t vertex_count_ = 0;
 };
 

@@ -14,6 +14,8 @@
     COMMAND(sweep) \
     COMMAND(compress) \
     COMMAND(merge) \
+    COMMAND(bind) \
+    COMMAND(export) \
     COMMAND(eval) \
     COMMAND(compare) \
     COMMAND(bake) \

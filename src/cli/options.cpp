@@ -94,6 +94,11 @@ Option& Options::frames(FrameRange& target) {
     return value("--frames", "A:B", target, parse_frames, "Only these frames, counted from 0, both ends included");
 }
 
+Option& Options::device(bool& uses_gpu) {
+    const auto is_gpu = [](const std::string& text) { return parse_choice(text, {"cpu", "gpu"}) == 1; };
+    return value("--device", "DEVICE", uses_gpu, is_gpu, "cpu (default), or gpu through Vulkan");
+}
+
 Option& Options::frames_per_second(double& target) {
     return value("--fps", "RATE", target, parse_frames_per_second,
                  "Frames a second, where a file has none or the wrong one");

@@ -65,6 +65,7 @@ public:
 
     // Options that several commands share, spelled and explained alike.
     Option& frames(FrameRange& target);
+    Option& device(bool& uses_gpu);
     Option& frames_per_second(double& target);
     Option& units(double& metres_per_unit, std::string help);
 

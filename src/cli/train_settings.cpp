@@ -185,6 +185,7 @@ void TrainSettings::declare_run(Options& options) {
     options.output("--run-folder", "FOLDER", run.folder,
                    "For the dataset and checkpoints (default: NAME.run beside the model)");
     options.flag("--no-run-folder", keeps_no_run_, "Keep nothing but the model").excludes("--run-folder");
+    options.device(run.uses_gpu);
     options.flag("--fresh", run.fresh, "Reuse nothing from the run folder");
 }
 

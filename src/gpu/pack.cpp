@@ -33,16 +33,17 @@ public:
             patches += part.file.patches.size();
         });
         const runtime::Allocator& allocator = packed_.allocator;
-        if (!aliases_.make(allocator, values) || !depths_.make(allocator, values) || !is_read_.make(allocator, values) ||
-            !layers_.make(allocator, layers) || !patches_.make(allocator, patches) ||
-            !packed_.steps.make(allocator, 2 * layers + 2)) {
+        if (!aliases_.make(allocator, values) || !depths_.make(allocator, values) ||
+            !is_read_.make(allocator, values) || !layers_.make(allocator, layers) ||
+            !patches_.make(allocator, patches) || !packed_.steps.make(allocator, 2 * layers + 2)) {
             return SUPPLE_ERROR_MEMORY;
         }
         for_each_part([&](const supple_model& part, const Firsts& firsts) { trace(part, firsts); });
         write();
         // Shaders address weights by the byte.
         if (used_ > UINT32_MAX / 4) return SUPPLE_ERROR_ARGUMENT;
-        if (!packed_.words.make(allocator, used_) || !packed_.stepped.make(allocator, stepped_)) return SUPPLE_ERROR_MEMORY;
+        if (!packed_.words.make(allocator, used_) || !packed_.stepped.make(allocator, stepped_))
+            return SUPPLE_ERROR_MEMORY;
         write();
         return SUPPLE_OK;
     }
@@ -70,7 +71,8 @@ private:
 
     // A copy layer needs no pass: what reads it reads the originals.
     void trace(const supple_model& part, const Firsts& firsts) {
-        for (size_t value = firsts.value; value < firsts.value + part.extents.values; ++value) aliases_[value] = narrow(value);
+        for (size_t value = firsts.value; value < firsts.value + part.extents.values; ++value)
+            aliases_[value] = narrow(value);
         const auto read = [&](const format::Product& product) {
             uint32_t depth = 0;
             for_each_read(part, firsts, product, [&](size_t, uint32_t value) {
@@ -79,16 +81,16 @@ private:
             });
             return depth;
         };
-        const size_t first = part.file.dynamics.empty() ? 0 : part.file.dynamics[0].step_layers;
-        for (size_t index = first; index < part.file.layers.size(); ++index) {
+        for (size_t index = runtime::first_driver_layer(part.file); index < part.file.layers.size(); ++index) {
             const format::Layer& layer = part.file.layers[index];
             const size_t output = firsts.value + part.plan.layers[index].first_output;
             if (layer.kind == LayerKind::kCopy) {
-                for_each_read(part, firsts, layer.product, [&](size_t column, uint32_t value) { aliases_[output + column] = value; });
+                for_each_read(part, firsts, layer.product,
+                              [&](size_t column, uint32_t value) { aliases_[output + column] = value; });
                 continue;
             }
-            const Placed& placed = layers_[firsts.layer + index] = {read(layer.product) + 1, 0, format::output_count(layer),
-                                                                    layer.kind == LayerKind::kNearest};
+            const Placed& placed = layers_[firsts.layer + index] = {
+                read(layer.product) + 1, 0, format::output_count(layer), layer.kind == LayerKind::kNearest};
             std::fill_n(depths_.data() + output, placed.outputs, placed.depth);
             deepest_ = std::max(deepest_, placed.depth);
         }
@@ -96,7 +98,8 @@ private:
     }
 
     template <class Visit>
-    void for_each_read(const supple_model& part, const Firsts& firsts, const format::Product& product, Visit visit) const {
+    void for_each_read(const supple_model& part, const Firsts& firsts, const format::Product& product,
+                       Visit visit) const {
         runtime::for_each_column(part.file, product,
                                  [&](size_t column, size_t value) { visit(column, aliases_[firsts.value + value]); });
     }
@@ -110,7 +113,8 @@ private:
     uint32_t add(std::initializer_list<uint32_t> words) { return add_bytes(words.begin(), 4 * words.size()); }
 
     void add_step(Shader shader, size_t table, size_t item_words) {
-        if (used_ > table) packed_.steps[packed_.step_count++] = {shader, narrow(table), narrow((used_ - table) / item_words)};
+        if (used_ > table)
+            packed_.steps[packed_.step_count++] = {shader, narrow(table), narrow((used_ - table) / item_words)};
     }
 
     void write() {
@@ -156,8 +160,9 @@ private:
             add({0});  // for an odd last column
             layers_[firsts.layer + index].record =
                 add({weights + layer.product.first_weight, layer.product.rows, plan.columns, 0, plan.rows[0] / each,
-                     plan.rows[1] / each, plan.rows[2] / each, plan.rows[3] / each, reads, static_cast<uint32_t>(layer.kind),
-                     constants + layer.first_constant, narrow(firsts.value + plan.first_output), state_words_});
+                     plan.rows[1] / each, plan.rows[2] / each, plan.rows[3] / each, reads,
+                     static_cast<uint32_t>(layer.kind), constants + layer.first_constant,
+                     narrow(firsts.value + plan.first_output), state_words_});
             if (layer.kind == LayerKind::kNearest && runtime::blending_of(file, layer).seconds > 0)
                 state_words_ += layer.product.rows;
         }
@@ -165,9 +170,9 @@ private:
             const format::Patch& patch = file.patches[index];
             const runtime::PatchPlan& plan = part.plan.patches[index];
             patches_[firsts.patch + index] =
-                add({weights + patch.product.first_weight, patch.product.rows, plan.columns[0], plan.narrow, plan.columns[0],
-                     plan.columns[1], plan.columns[2], plan.columns[3], narrow(part.plan.first_shown + plan.first_shown),
-                     bits(patch.scale)});
+                add({weights + patch.product.first_weight, patch.product.rows, plan.columns[0], plan.narrow,
+                     plan.columns[0], plan.columns[1], plan.columns[2], plan.columns[3],
+                     narrow(part.plan.first_shown + plan.first_shown), bits(patch.scale)});
         }
     }
 
@@ -222,8 +227,9 @@ private:
         for_each_part([&](const supple_model& part, const Firsts& firsts) {
             for (size_t index = 0; index < part.file.patches.size(); ++index) {
                 const uint32_t record = patches_[firsts.patch + index], columns = part.plan.patches[index].columns[0];
-                for_each_read(part, firsts, part.file.patches[index].product,
-                              [&](size_t column, uint32_t value) { add({record, narrow(column), value}); });
+                for_each_read(part, firsts, part.file.patches[index].product, [&](size_t column, uint32_t value) {
+                    add({record, narrow(column), value});
+                });
                 if (columns % 2 != 0) add({record, columns, 0});
             }
         });
@@ -293,13 +299,15 @@ supple_status supple_gpu_model_create(const supple_geometry* geometry, supple_gp
 
 void supple_gpu_model_free(supple_gpu_model* model) { supple::runtime::destroy(model); }
 
-const void* supple_gpu_model_data(const supple_gpu_model* model) { return model != nullptr ? model->words.data() : nullptr; }
+const void* supple_gpu_model_data(const supple_gpu_model* model) {
+    return model != nullptr ? model->words.data() : nullptr;
+}
 
 supple_status supple_gpu_describe(const supple_gpu_model* model, supple_gpu_sizes* sizes) {
     if (model == nullptr || !supple::runtime::has_size(sizes)) return SUPPLE_ERROR_ARGUMENT;
     const auto& words = model->words;
-    supple::runtime::write_sized<supple_gpu_sizes>(
-        {0, words.bytes(), size_t{16} * words[kFrameQuads], size_t{4} * words[kWorkQuads], size_t{4} * words[kStateWords]},
-        *sizes);
+    supple::runtime::write_sized<supple_gpu_sizes>({0, words.bytes(), size_t{16} * words[kFrameQuads],
+                                                    size_t{4} * words[kWorkQuads], size_t{4} * words[kStateWords]},
+                                                   *sizes);
     return SUPPLE_OK;
 }

@@ -36,6 +36,11 @@ std::string difference(const runtime::Sections& a, const runtime::Sections& b) {
         return "Their bones, their curves or the names of their meshes differ.";
     }
     if (!same(a.meshes, b.meshes)) return "Their polygons or skin weights differ.";
+    if (a.binding.size() != b.binding.size() ||
+        (!a.binding.empty() &&
+         (a.binding[0].scale != b.binding[0].scale || !std::ranges::equal(a.binding[0].turn, b.binding[0].turn)))) {
+        return "They were not bound alike. Merge them first, and bind the result.";
+    }
     if (ours.steps_per_second > 0 && theirs.steps_per_second > 0 && ours.steps_per_second != theirs.steps_per_second)
         return fmt::format("They step {:g} and {:g} times a second.", ours.steps_per_second, theirs.steps_per_second);
     format::Info at_our_rate = theirs;

@@ -4,6 +4,7 @@
 
 #include "dataset/fingerprint.h"
 #include "learn/model_container.h"
+#include "runtime/bind/landmarks.h"
 #include "scene/anchor.h"
 
 namespace supple::learn {
@@ -89,6 +90,9 @@ std::vector<uint32_t> add_empty_patch(std::vector<uint32_t> patch_of, std::vecto
 
 ModelWriter::ModelWriter(const Rig& rig, const DeltaSpace& space)
     : file_{.info = {describe(rig, space)}, .text = {'\0'}}, patch_of_(rig.rest.size(), kUnplaced) {
+    file_.landmarks.resize(format::kLandmarks);
+    file_.landmarks.resize(runtime::choose_landmarks(reinterpret_cast<const float*>(rig.rest.data()), sizeof(Point),
+                                                     rig.rest.size(), file_.landmarks.data()));
     for (const Bone& bone : rig.bones) file_.bones.push_back({add_text(bone.name), bone.parent});
     for (const Curve& curve : rig.curves) file_.curves.push_back({add_text(curve.name)});
     for (const Mesh& mesh : rig.meshes) {
@@ -192,7 +196,8 @@ std::string ModelWriter::finish() const {
     return write_container(
         {file.info,  file.text,     file.bones,    file.curves,           file.meshes, file.sources,   file.inputs,
          file.spans, file.layers,   file.patches,  encode_runs(patch_of), file.copies, file.constants, file.weights,
-         {},         narrow_shapes, file.dynamics, file.bearings,         file.gauges, file.modes});
+         {},         narrow_shapes, file.dynamics, file.bearings,         file.gauges, file.modes,     file.landmarks,
+         {},         file.guards});
 }
 
 }  // namespace supple::learn

@@ -34,6 +34,7 @@ public:
 
     // In rising order. The frames of SUPPLE_STAGE_SURFACE are joined across these, so give all that the dataset shares.
     void add_copied_vertex(uint32_t vertex, uint32_t original);
+    void set_guards(std::span<const format::Guard> guards) { file_.guards.assign(guards.begin(), guards.end()); }
     void set_has_base(bool has_base) { file_.info[0].has_base = has_base ? 1 : 0; }
     void set_weight_bits(uint32_t bits) { file_.info[0].weight_bits = static_cast<uint8_t>(bits); }
 
@@ -58,6 +59,8 @@ private:
         std::vector<format::Bearing> bearings;
         std::vector<format::Gauge> gauges;
         std::vector<format::Mode> modes;
+        std::vector<format::Landmark> landmarks;
+        std::vector<format::Guard> guards;
     };
     // The loader checks that products use spans and weights in order, layers before patches.
     struct Matrix {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -98,10 +99,16 @@ struct ErrorBudget {
 };
 SUPPLE_FIELDS(ErrorBudget, mm, is_p99)
 
+namespace learn {
+struct Gpu;
+}
+
 struct RunOptions {
     std::filesystem::path folder;  // empty: nothing is kept or reused
     bool fresh = false;            // reuses nothing from it
     bool preload = false;          // keeps the deltas in memory between passes
+    bool uses_gpu = false;
+    std::shared_ptr<const learn::Gpu> gpu;  // opened by the training
 };
 // These say how a model is come by, not what it is.
 inline std::tuple<> fields(RunOptions& /*unused*/) { return {}; }

@@ -1,4 +1,5 @@
 #include "learn/training.h"
+#include "learn/gpu/gpu.h"
 #include "learn/numeric/blas.h"
 
 #include <fmt/core.h>
@@ -93,7 +94,10 @@ Training::Training(const Dataset& data, const TrainOptions& options, Progress& p
     check_options(rig_, options);
     check_lower_model(data, options);
     prepare_blas();
-    parts_ = split_into_parts(data, reuse_or_extract(data, options, run_, progress), options, findings_);
+    if (options.run.uses_gpu && !options.run.gpu) options_.run.gpu = std::make_shared<const Gpu>();
+    if (options_.run.gpu)
+        findings_.push_back({"trained_on_gpu", Severity::kInfo, "training uses " + options_.run.gpu->device.name()});
+    parts_ = split_into_parts(data, reuse_or_extract(data, options_, run_, progress), options, findings_);
     if (parts_.empty()) {
         throw Error("bad_mask", "the mask and the regions share no vertex", "", "Check that they are of one mesh.");
     }

@@ -11,6 +11,7 @@
 #include "formats/cache_file.h"
 #include "formats/mesh_tracks.h"
 #include "formats/scene_file.h"
+#include "measure/gpu_player.h"
 #include "measure/trained_rig.h"
 #include "scene/skinning.h"
 
@@ -85,7 +86,8 @@ Bake::Bake(const BakeRequest& request)
       findings_(character_.findings) {
     findings_.insert(findings_.end(), motion_.findings().begin(), motion_.findings().end());
     if (!request.model.empty()) {
-        const Player& player = player_.emplace(request.model, character_.rig);
+        Player& player = player_.emplace(request.model, character_.rig);
+        if (request.uses_gpu) play_on_gpu(player);
         findings_.insert(findings_.end(), player.findings().begin(), player.findings().end());
         if (!request.cuts) memory_seconds_ = player.memory_seconds();
         player.require_base(!request.base.empty());

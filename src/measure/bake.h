@@ -28,7 +28,8 @@ struct BakeRequest {
     std::filesystem::path base;  // a cache that stands in for skinning
     std::string base_object;
     std::filesystem::path curves;  // a CSV file that adds to the animation
-    std::vector<Prop> props;       // to push the vertices out of
+    bool uses_gpu = false;
+    std::vector<Prop> props;  // to push the vertices out of
 };
 
 // A character's deformed vertices in world space, computed as they are read. Throws Error.

@@ -206,14 +206,18 @@ void Player::to_rig(std::span<Point> points) const {
     for (size_t vertex = 0; vertex < given.size(); ++vertex) points[vertices[vertex]] = given[vertex];
 }
 
-void Player::create_surface() {
+std::vector<uint32_t> Player::model_corners() const {
     const std::vector<uint32_t> vertices = rig_vertices();
     std::vector<uint32_t> model_vertices(vertices.size()), corners;
     for (uint32_t vertex = 0; vertex < vertices.size(); ++vertex) model_vertices[vertices[vertex]] = vertex;
     for (const auto& triangle : triangles(*rig_)) {
         for (const uint32_t corner : triangle) corners.push_back(model_vertices[corner]);
     }
-    const supple_status status = surface_.create<Point>(model_, to_model(rig_->rest), corners);
+    return corners;
+}
+
+void Player::create_surface() {
+    const supple_status status = surface_.create<Point>(model_, to_model(rig_->rest), model_corners());
     check_loaded(status == SUPPLE_ERROR_ARGUMENT ? SUPPLE_ERROR_DAMAGED : status, name_);
 }
 
@@ -243,7 +247,16 @@ void Player::evaluate(const Pose& pose, const History& history, std::span<Point>
     size_t outside_count = 0;
     const Pose converted = to_model(pose);
     const supple_pose view = view_of(converted, history.step_seconds * history.last_share);
-    check_played(replay(history, outside_count).evaluate(view, deltas), name_);
+    if (!engine_) return check_played(replay(history, outside_count).evaluate(view, deltas), name_);
+    // Key poses fade in the engine's own memory, so it must see the earlier poses too.
+    const bool fades = memory_seconds() > 0;
+    std::vector<Pose> earlier;
+    for (const Pose& each : fades ? history.poses : std::span<const Pose>()) earlier.push_back(to_model(each));
+    std::vector<supple_pose> views;
+    for (const Pose& each : earlier) views.push_back(view_of(each, history.step_seconds));
+    views.push_back(view);
+    runtime::Instance instance = replay(fades ? History() : history, outside_count);
+    engine_(instance, views, deltas);
 }
 
 void Player::require_base(bool is_given) const {

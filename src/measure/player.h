@@ -31,6 +31,7 @@ public:
 
     const Rig& rig() const { return *rig_; }
     const runtime::Model& model() const { return model_; }
+    const std::string& name() const { return name_; }
     size_t byte_count() const { return byte_count_; }
     const Findings& findings() const { return findings_; }
 
@@ -60,6 +61,12 @@ public:
     std::vector<Point> to_model(std::span<const Point> points) const;
     // The rig's vertex for each of the model's.
     std::vector<uint32_t> rig_vertices() const;
+    // The rig's triangles, on the model's vertices.
+    std::vector<uint32_t> model_corners() const;
+
+    // Plays poses on an instance in turn, and gives the last one's deltas in place of supple_evaluate.
+    using Engine = std::function<void(runtime::Instance&, std::span<const supple_pose>, std::span<Point>)>;
+    void set_engine(Engine engine) { engine_ = std::move(engine); }
 
 private:
     void match_meshes();
@@ -78,6 +85,7 @@ private:
     bool same_order_ = true;
     Alignment to_model_;
     Findings findings_;
+    Engine engine_;
 };
 
 // Judged by its first bytes, so it may still be damaged. Both throw Error.

@@ -1,7 +1,5 @@
 #include "measure/timing.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <chrono>
 #include <glm/ext/matrix_transform.hpp>
@@ -9,6 +7,7 @@
 
 #include "dataset/statistics.h"
 #include "measure/padded_skin.h"
+#include "measure/stopwatch.h"
 
 namespace supple {
 namespace {
@@ -18,14 +17,8 @@ using Clock = std::chrono::steady_clock;
 constexpr size_t kLeastFrames = 5;
 constexpr size_t kMostFrames = 20'000;
 constexpr auto kDuration = std::chrono::milliseconds(300);
-constexpr float kFrameSeconds = 1.0F / 60;
 // Beyond any processor's cache. More characters than fit take turns at the buffers.
 constexpr size_t kBufferBytes = 256'000'000;
-
-void require(supple_status status) {
-    if (status == SUPPLE_OK) return;
-    throw Error("model_failed", fmt::format("the runtime refused a call: {}", supple_status_text(status)), "", "");
-}
 
 // Calls work(frame, character), and returns the median time of a call. The first frame only warms the caches.
 template <class Work>
@@ -46,28 +39,19 @@ double median_us(size_t characters, Work work) {
 
 Timing time_model(const Player& player, const std::vector<Pose>& poses, size_t instances) {
     const Rig& rig = player.rig();
-    std::vector<Pose> model_poses;
-    model_poses.reserve(poses.size());
-    for (const Pose& pose : poses) model_poses.push_back(player.to_model(pose));
-    const size_t spacing = std::max<size_t>(poses.size() / instances, 1);
-    const auto pose_of = [&](size_t frame, size_t character) { return (frame + character * spacing) % poses.size(); };
-
-    std::vector<runtime::Instance> crowd(instances);
-    for (runtime::Instance& instance : crowd) require(instance.create(player.model()));
+    Cast cast(player, poses, instances);
     const size_t buffers = std::clamp<size_t>(kBufferBytes / (rig.rest.size() * sizeof(Point)), 1, instances);
     std::vector<std::vector<Point>> deltas(buffers, std::vector<Point>(rig.rest.size()));
 
     Timing timing;
-    const float rate = player.model().description().steps_per_second;
-    const float frame_seconds = rate > 0 ? 1 / rate : kFrameSeconds;
-    if (rate > 0) {
+    if (player.is_physics()) {
         timing.step_us = median_us(instances, [&](size_t frame, size_t character) {
-            require(crowd[character].step(view_of(model_poses[pose_of(frame, character)], frame_seconds)));
+            require_played(cast.instances[character].step(cast.pose(frame, character)));
         });
     }
     timing.deform_us = median_us(instances, [&](size_t frame, size_t character) {
-        const supple_pose pose = view_of(model_poses[pose_of(frame, character)], frame_seconds);
-        require(crowd[character].evaluate(pose, std::span(deltas[character % buffers])));
+        require_played(
+            cast.instances[character].evaluate(cast.pose(frame, character), std::span(deltas[character % buffers])));
     });
 
     const PaddedSkin skin = pad_skin(rig);
@@ -75,9 +59,9 @@ Timing time_model(const Player& player, const std::vector<Pose>& poses, size_t i
     timing.influences = skin.influences;
     const bool skins_deltas = player.model().delta_stage() == SUPPLE_STAGE_BEFORE_SKINNING;
     timing.skin_us = median_us(instances, [&](size_t frame, size_t character) {
-        require(runtime::skin<Point>(view_of(poses[pose_of(frame, character)]), skin.bones, skin.weights, rig.rest,
-                                     skins_deltas ? deltas[character % buffers] : std::span<const Point>(),
-                                     positions[character % buffers]));
+        require_played(runtime::skin<Point>(
+            view_of(poses[cast.pose_index(frame, character)]), skin.bones, skin.weights, rig.rest,
+            skins_deltas ? deltas[character % buffers] : std::span<const Point>(), positions[character % buffers]));
     });
 
     if (const runtime::Surface& surface = player.surface()) {
@@ -91,7 +75,7 @@ Timing time_model(const Player& player, const std::vector<Pose>& poses, size_t i
                                             .positions = &shown[0].x,
                                             .scratch = scratch.data(),
                                             .scratch_floats = scratch.size()};
-            require(supple_surface_apply(surface.get(), &job));
+            require_played(supple_surface_apply(surface.get(), &job));
         });
     }
     return timing;

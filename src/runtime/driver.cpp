@@ -72,9 +72,8 @@ void run_part(const supple_model& part, std::span<const Member> members, const L
         fades[i] = {members[i].instance->state + part.plan.first_state, lapses[i].seconds};
     }
     if (!shows && part.extents.faded == 0) return;
-    const size_t first = part.file.dynamics.empty() ? 0 : part.file.dynamics[0].step_layers;
     members[0].instance->kernels->run_layers[members.size() == kGroup ? kTogether : kAlone](
-        part, {first, part.file.layers.size(), level, sources}, scratches, fades);
+        part, {first_driver_layer(part.file), part.file.layers.size(), level, sources}, scratches, fades);
 }
 
 void fade_out(const supple_model& part, const Choice& patches, float share, int16_t* shown) {

@@ -182,6 +182,27 @@ void Stepper::show() {
         const float place = motion_.places[mode];
         place_values_[mode] = nearest_value(held(place + (next[mode] - place) * phase, -kPeak, kPeak));
     }
+    if (!part_.file.guards.empty()) obey_guards();
+}
+
+void Stepper::obey_guards() const {
+    const size_t layer = part_.file.dynamics[0].step_layers;
+    kernels_.run_layers[kAlone](part_, {layer, layer + 1}, &scratch_, nullptr);
+    const int16_t* moves = scratch_.values + part_.extents.after_step;
+    float share = 1;
+    for (const format::Guard& guard : part_.file.guards) {
+        float along = 0, square = 0, room = format::kGuardLimit * format::kGuardLimit;
+        for (const float mean : guard.mean) {
+            const auto move = static_cast<float>(*moves++);
+            along += mean * move;
+            square += move * move;
+            room -= mean * mean;
+        }
+        if (square + 2 * along > room && square > 0)
+            share = held((std::sqrt(along * along + square * std::max(room, 0.0F)) - along) / square, 0, share);
+    }
+    for (size_t mode = 0; mode < mode_count_ && share < 1; ++mode)
+        place_values_[mode] = nearest_value(static_cast<float>(place_values_[mode]) * share);
 }
 
 }  // namespace supple::runtime

@@ -48,6 +48,7 @@ private:
     void pass(float steps);
     float step(const float* signals, const float* changes, const Motion& from, const Motion& to);
     void move_modes(float damping, const Motion& from, const Motion& to) const;
+    void obey_guards() const;
     float damping_after(float idle_steps) const;
 
     const supple_model& part_;

@@ -48,6 +48,7 @@ enum class Tag : uint32_t {
     kBearings = tag("BEAR"),
     kGauges = tag("GAUG"),
     kModes = tag("MODE"),
+    kGuards = tag("GARD"),
     kLandmarks = tag("MARK"),
     kBinding = tag("BIND"),
 };
@@ -257,6 +258,14 @@ struct Mode {
     float weights[2];
 };
 
+// With these, the layer after the step's gives three values for each: how far the places move one vertex from its mean.
+// The places that are shown are shrunk until no such vertex is further than the limit from where skinning puts it.
+struct Guard {
+    float mean[3];
+};
+
+constexpr float kGuardLimit = 4000;
+
 constexpr float kLeastHalfRange = 1000;  // of a value, in judging how far outside its range it is
 constexpr float kMostStepsPerSecond = 1000;
 constexpr uint32_t kMostSettleSteps = 4000;
@@ -269,7 +278,7 @@ constexpr uint32_t kMostSettleSteps = 4000;
 static_assert(sizeof(Header) == 32 && sizeof(Section) == 24 && sizeof(Info) == 32 && sizeof(Bone) == 8 &&
               sizeof(Mesh) == 32 && sizeof(Source) == 28 && sizeof(Input) == 16 && sizeof(Layer) == 24 &&
               sizeof(Patch) == 24 && sizeof(Dynamics) == 32 && sizeof(Bearing) == 28 && sizeof(Gauge) == 20 &&
-              sizeof(Mode) == 36 && sizeof(Landmark) == 16 && sizeof(Binding) == 44);
+              sizeof(Mode) == 36 && sizeof(Guard) == 12 && sizeof(Landmark) == 16 && sizeof(Binding) == 44);
 
 // Limits that keep a damaged file from asking for absurd memory.
 constexpr uint32_t kMaxVertices = 1U << 26;

@@ -125,8 +125,9 @@ private:
             std::ranges::fill(stored, first == 0 ? region_of(patch) : std::min(region_of(patch), strength));
             end = first;
         }
-        for_each_column(file_, file_.patches[patch].product,
-                        [&](size_t column, size_t value) { needs_[value] = std::max(needs_[value], strengths[column]); });
+        for_each_column(file_, file_.patches[patch].product, [&](size_t column, size_t value) {
+            needs_[value] = std::max(needs_[value], strengths[column]);
+        });
     }
 
     std::span<float> needs_of(size_t layer) const {
@@ -135,7 +136,7 @@ private:
 
     void pass_needs_back(size_t index) const {
         const format::Layer& layer = file_.layers[index];
-        const bool is_step = !file_.dynamics.empty() && index < file_.dynamics[0].step_layers;
+        const bool is_step = index < first_driver_layer(file_);
         float need = is_step || layer.kind == LayerKind::kNearest ? kAlways : 0;
         const std::span<float> needs = needs_of(index);
         for (size_t row = needs.size(); row-- > 0;) needs[row] = need = std::max(need, needs[row]);

@@ -39,7 +39,7 @@ inline void push_out(const supple_push_job& job) {
         float* positions = job.positions + first * step;
         const bool is_whole = step == 3 && count == kCount;
         for (size_t i = 0; i < count && !is_whole; ++i) std::memcpy(triples + 3 * i, positions + i * step, kTriple);
-        Vector points;
+        Vector points = {all(0), all(0), all(0)};
         hn::LoadInterleaved3(Tag(), is_whole ? positions : triples, points.x, points.y, points.z);
         bool moved = false;
         for (const supple_capsule& capsule : std::span(job.capsules, job.capsule_count)) moved |= push(capsule, points);

@@ -32,6 +32,7 @@ struct Sections {
     std::span<const format::Mode> modes;
     std::span<const format::Landmark> landmarks;
     std::span<const format::Binding> binding;
+    std::span<const format::Guard> guards;
 };
 
 // Calls visit(tag, member) for each section, of Sections or of any struct with the same member names.
@@ -57,6 +58,7 @@ void for_each_section(AnySections& sections, Visit visit) {
     visit(Tag::kBearings, sections.bearings);
     visit(Tag::kGauges, sections.gauges);
     visit(Tag::kModes, sections.modes);
+    visit(Tag::kGuards, sections.guards);
     visit(Tag::kConstants, sections.constants);
     visit(Tag::kWeights, sections.weights);
     visit(Tag::kParts, sections.parts);
@@ -70,6 +72,11 @@ inline size_t narrow_columns(const Sections& file, const format::Patch& patch) {
 // The index of the value that the first layer writes.
 inline size_t first_output(const Sections& file) {
     return 1 + file.inputs.size() + file.gauges.size() + 2 * file.modes.size();
+}
+
+// The index of the first layer that is not for the Stepper to run.
+inline size_t first_driver_layer(const Sections& file) {
+    return file.dynamics.empty() ? 0 : file.dynamics[0].step_layers + (file.guards.empty() ? 0 : 1);
 }
 
 // Gives a part the sections that describe the rig, which a file holds once.

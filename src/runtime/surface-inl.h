@@ -24,7 +24,7 @@ struct Frame {
 };
 
 HWY_INLINE Vector load_quads(const float* quads) {
-    Vector v;
+    Vector v = {all(0), all(0), all(0)};
     Lanes unused;
     hn::LoadInterleaved4(Tag(), quads, v.x, v.y, v.z, unused);
     return v;

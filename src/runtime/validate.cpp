@@ -95,14 +95,22 @@ bool is_sound_mode(const format::Mode& mode) {
            all_of(numbers, is_moderate);
 }
 
+bool has_sound_guards(const Sections& file) {
+    const size_t layer = file.dynamics[0].step_layers;
+    return file.guards.empty() ||
+           (layer < file.layers.size() && format::output_count(file.layers[layer]) == 3 * file.guards.size() &&
+            all_of(file.guards, [](const format::Guard& guard) { return all_of(guard.mean, is_moderate); }));
+}
+
 bool has_sound_dynamics(const Sections& file) {
     const float rate = file.info[0].steps_per_second;
     if (!(rate >= 0 && rate <= format::kMostStepsPerSecond)) return false;
-    if (file.dynamics.empty()) return file.bearings.empty() && file.gauges.empty() && file.modes.empty();
+    if (file.dynamics.empty())
+        return file.bearings.empty() && file.gauges.empty() && file.modes.empty() && file.guards.empty();
     const format::Dynamics& dynamics = file.dynamics[0];
     return file.dynamics.size() == 1 && rate >= 1 && first_output(file) < format::kMaxValues &&
            has_sound_senses(file) && all_of(file.modes, is_sound_mode) && dynamics.step_layers > 0 &&
-           dynamics.step_layers <= file.layers.size() &&
+           dynamics.step_layers <= file.layers.size() && has_sound_guards(file) &&
            format::output_count(file.layers[dynamics.step_layers - 1]) == file.modes.size() &&
            std::ranges::count(file.layers, format::LayerKind::kNearest, &format::Layer::kind) == 0 &&
            dynamics.settle_steps <= format::kMostSettleSteps && dynamics.doze_steps >= 0 &&
@@ -185,7 +193,8 @@ private:
 supple_status validate(const Sections& sections, Extents& extents) {
     if (sections.info.size() != 1) return SUPPLE_ERROR_DAMAGED;
     if (needs_later_runtime(sections)) return SUPPLE_ERROR_TOO_NEW;
-    if (!has_sound_description(sections) || !has_sound_inputs(sections) || !has_sound_dynamics(sections) || !has_sound_binding(sections))
+    if (!has_sound_description(sections) || !has_sound_inputs(sections) || !has_sound_dynamics(sections) ||
+        !has_sound_binding(sections))
         return SUPPLE_ERROR_DAMAGED;
     if (!sections.narrow_shapes.empty() && sections.narrow_shapes.size() != sections.patches.size())
         return SUPPLE_ERROR_DAMAGED;

@@ -181,6 +181,22 @@ void evaluate(const supple_model* model, supple_instance* instance) {
         throw std::logic_error("A model reached a state that cannot be restored");
     bytes.resize(supple_vertex_count(model));
     supple_find_pins(model, bytes.data());
+    supple_set_level(instance, 1.5F);
+    supple_evaluate_changes(instance, &pose, 0, deltas.data(), 0, nullptr);
+    std::ranges::reverse(matrices);
+    supple_evaluate_changes(instance, &pose, 0, deltas.data(), 0, nullptr);
+    const uint32_t last = supple_vertex_count(model) - 1;
+    const supple_decode_job one = {sizeof one, deltas.data(), 0, &last, 1, 1};
+    supple_decode(instance, &one);
+    std::vector<uint32_t> vertices(last + 1);
+    supple_get_morph(model, supple_morph_count(model) / 2, vertices.data(), deltas.data(), last + 1);
+
+    const float rest[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0}, shares[9] = {1, 0, 0, 0.5F, 0.5F, 0, 0.2F, 0.3F, 0.5F};
+    const uint32_t sources[9] = {0, 0, 0, last, last / 2, 0, last / 3, last, 0};
+    const supple_binding binding = {sizeof binding, 3, rest, 0, sources, shares};
+    supple_model* bound = nullptr;
+    supple_bind(model, &binding, &bound, nullptr);
+    supple_model_free(bound);
 }
 
 bool read_tables(std::string_view bytes) {

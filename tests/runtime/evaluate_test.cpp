@@ -207,7 +207,7 @@ TEST(Skin, EveryInstructionSetAndLayoutMatchesPlainSkinning) {
                                              12,
                                              &points[0].x,
                                              12};
-                ASSERT_TRUE(kernels.skin(job, view_as(pose, floats, layout)));
+                kernels.skin(job, view_as(pose, floats, layout));
                 EXPECT_LT(farthest_apart(points, expected), 1e-4F) << kernels.name << ", layout " << layout;
             }
         }

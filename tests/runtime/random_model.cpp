@@ -76,10 +76,10 @@ uint16_t make_narrow(std::vector<int8_t>& weights, size_t rows, learn::Random& r
 
 }  // namespace
 
-RandomModel::RandomModel(uint32_t seed) : rig_(make_tube(6)) {
+RandomModel::RandomModel(uint32_t seed, const DeltaSpace& space) : rig_(make_tube(6)) {
     rig_.curves = {{"flex", 0.25F}};
     learn::Random random(seed, 0);
-    learn::ModelWriter writer(rig_);
+    learn::ModelWriter writer(rig_, space);
     sources_ = {{SourceKind::kRotationVector, 1, 0, {}, 3},
                 {SourceKind::kAxis, 2, 1, {0, 1, 0}, 3},
                 {SourceKind::kTranslation, 2, 0, {0, 1, 0}, 1},

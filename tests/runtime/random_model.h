@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "dataset/delta_space.h"
 #include "runtime/format.h"
 #include "scene/rig.h"
 #include "supple/supple.hpp"
@@ -13,7 +14,7 @@ namespace supple::testing {
 // A model of the tube, with one curve, that has every kind of source and layer in awkward sizes.
 class RandomModel {
 public:
-    explicit RandomModel(uint32_t seed);
+    explicit RandomModel(uint32_t seed, const DeltaSpace& space = {});
 
     const Rig& rig() const { return rig_; }
     const std::string& bytes() const { return bytes_; }

@@ -27,6 +27,7 @@ public:
         options.input("--curves", "CSV", request_.curves, "A table of further inputs, with a row for each frame");
         options.input("--base", "CACHE", request_.base, "A cache that stands in for skinning");
         options.text("--base-object", "PATH", request_.base_object, "Only this mesh or group of it");
+        options.device(request_.uses_gpu);
         declare_props(options, request_.props, "Push the vertices out of");
         options.input("--like", "CACHE", request_.like, "Write in this cache's units, axes and vertex order");
         options.text("--object", "PATH", request_.like_object, "Only this mesh or group of the --like cache");
@@ -41,6 +42,7 @@ public:
                                       given.vertex_order != Repair::kIfNeeded)) {
             throw UsageError("--cache-units, --cache-axes, --track and --vertex-order need --like");
         }
+        if (request_.uses_gpu && request_.model.empty()) throw UsageError("--device gpu needs a model");
         request_.rigs = project_.rigs();
         request_.rig_options = project_.rig_options();
         output_format(output_);  // refuses a wrong extension before the slow part

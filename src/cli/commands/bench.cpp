@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "cli/dataset_options.h"
+#include "cli/played_poses.h"
 #include "cli/project.h"
+#include "cli/report/cost_report.h"
 #include "measure/timing.h"
 #include "measure/trained_rig.h"
 
@@ -23,24 +25,22 @@ public:
     void declare(Options& options) override {
         options.input("MODEL", "", model_, "The .supple file to time").required();
         project_.declare_rig(options, "MODEL");
-        options.input("--anim", "ANIM", animation_, "The poses to play; without it, random ones");
-        options.text("--take", "NAME", take_, "The take of the animation file");
-        declare_namespace_option(options, bone_namespace_);
-        options.frames_per_second(frames_per_second_);
-        options.input("--curves", "CSV", curves_, "A table of further inputs, with a row for each frame");
+        poses_.declare(options);
         options.value("--instances", "N", instances_, parse_instances, "Characters a frame, each in another pose");
+        options.flag("--cold", is_cold_, "Also time it with nothing in the caches");
+        options.device(uses_gpu_);
     }
 
     Json run(Console& console) override {
-        if (animation_.empty() && !take_.empty()) throw UsageError("--take needs --anim");
-        if (animation_.empty() && !curves_.empty()) throw UsageError("--curves needs --anim");
+        poses_.check_usage();
         const Character character = read_character_for(model_, project_.rigs(), project_.rig_options());
         const Player player(model_, character.rig);
         Findings findings = character.findings;
         findings.insert(findings.end(), player.findings().begin(), player.findings().end());
-        const std::vector<Pose> poses = choose_poses(character, player.is_physics(), findings);
+        const std::vector<Pose> poses = poses_.choose(character, kPoses, player.is_physics(), findings).list;
         const Json reported = report_findings(findings, console);
 
+        const GpuTiming on_gpu = uses_gpu_ ? time_on_gpu(player, poses, instances_) : GpuTiming();
         const Timing timing = time_model(player, poses, instances_);
         const double frame_us = (timing.deform_us + timing.surface_us) * static_cast<double>(instances_);
         const size_t vertices = character.rig.rest.size();
@@ -54,41 +54,44 @@ public:
         console.print(fmt::format("skin   {:9.1f} µs  {} influences", timing.skin_us, timing.influences));
         if (player.surface())
             console.print(fmt::format("surface{:9.1f} µs  tangent frames, and adding the deltas", timing.surface_us));
-        if (instances_ > 1) {
+        Json result = Json::object({{"deform_us", timing.deform_us},
+                                    {"skin_us", timing.skin_us},
+                                    {"surface_us", timing.surface_us},
+                                    {"step_us", timing.step_us},
+                                    {"state_bytes", player.model().state_bytes()},
+                                    {"bytes", player.byte_count()},
+                                    {"instances", instances_},
+                                    {"deform_all_us", frame_us},
+                                    {"vertices", vertices},
+                                    {"influences", timing.influences},
+                                    {"poses", poses.size()},
+                                    {"instruction_set", supple_instruction_set()},
+                                    {"findings", reported}});
+        add_costs(player, poses, result, console);
+        if (instances_ > 1)
             console.print(fmt::format("Deforming all {} characters takes {:.2f} ms.", instances_, frame_us / 1000));
-        }
-        return Json::object({{"deform_us", timing.deform_us},
-                             {"skin_us", timing.skin_us},
-                             {"surface_us", timing.surface_us},
-                             {"step_us", timing.step_us},
-                             {"state_bytes", player.model().state_bytes()},
-                             {"bytes", player.byte_count()},
-                             {"instances", instances_},
-                             {"deform_all_us", frame_us},
-                             {"vertices", vertices},
-                             {"influences", timing.influences},
-                             {"poses", poses.size()},
-                             {"instruction_set", supple_instruction_set()},
-                             {"findings", reported}});
+        if (uses_gpu_) result.set("gpu", report_gpu(on_gpu, instances_, console));
+        return result;
     }
 
 private:
-    std::vector<Pose> choose_poses(const Character& character, bool in_order, Findings& findings) const {
-        if (animation_.empty()) return plausible_poses(character.rig, kPoses);
-        const Motion motion(character, animation_, take_, frames_per_second_, bone_namespace_, curves_);
-        findings.insert(findings.end(), motion.findings().begin(), motion.findings().end());
-        std::vector<Pose> poses(std::min(motion.frame_count(), kPoses));
-        for (size_t index = 0; index < poses.size(); ++index) {
-            poses[index] = motion.pose_of(in_order ? index : index * motion.frame_count() / poses.size());
+    void add_costs(const Player& player, const std::vector<Pose>& poses, Json& result, Console& console) const {
+        const StageTimes stages = time_stages(player, poses);
+        result.set("stages", report_stages(stages, console));
+        result.set("levels", report_levels(stages, measure_levels(player, poses), console));
+        if (instances_ > 1) result.set("crowd", report_crowd(time_crowd(player, poses, instances_), console));
+        if (is_cold_) {
+            const double cold_us = time_cold(player, poses);
+            console.print(fmt::format("cold   {:9.1f} µs  pose to deltas, with nothing in the caches", cold_us));
+            result.set("cold_us", cold_us);
         }
-        return poses;
+        result.set("memory", report_memory(measure_memory(player), console));
     }
 
-    std::filesystem::path model_, animation_, curves_;
+    std::filesystem::path model_;
     Project project_;
-    std::optional<std::string> bone_namespace_;
-    std::string take_;
-    double frames_per_second_ = 0;
+    PlayedPoses poses_;
+    bool is_cold_ = false, uses_gpu_ = false;
     size_t instances_ = 1;
 };
 

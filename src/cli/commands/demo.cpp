@@ -41,6 +41,9 @@ public:
         const Json trained = step({"train", "--clip", in("train.fbx"), in("train.abc"), "-o", model});
         const Json scored = step({"eval", model, "--clip", in("test.fbx"), in("test.abc")});
 
+        write_fbx(folder_ / "low.fbx", make_bear(small_ ? 16 : 26).scene);
+        step({"bind", model, "--mesh", in("low.fbx"), "--transfer", "-o", in("low.supple")});
+
         const Character character = read_character({folder_ / "rig.fbx"});
         const Player player(folder_ / "bear.supple", character.rig);
         Findings said;

@@ -13,6 +13,7 @@
 #include "cli/stage_values.h"
 #include "dataset/open_dataset.h"
 #include "learn/run_folder.h"
+#include "measure/gpu_player.h"
 #include "measure/model_errors.h"
 #include "measure/model_parts.h"
 #include "measure/motion/rollout.h"
@@ -65,6 +66,7 @@ public:
         project_.declare_rig(options, "MODEL");
         project_.declare_clips(options, Project::Clips::kEvaluation);
         gate_.declare(options);
+        options.device(uses_gpu_);
         options.text("--cross-talk", "BONE", moved_,
                      "Also list all the skin that the model moves with this bone or curve");
         options.input("--run-folder", "FOLDER", run_folder_, "The model's run folder (default: NAME.run beside it)");
@@ -80,8 +82,9 @@ public:
         const Character character = read_character_for(model_, project_.rigs(), project_.rig_options());
         const size_t moved = moved_.empty() ? 0 : find_control(character, moved_);
         const std::string bytes = read_file(model_);
-        const Player player(bytes, to_text(model_), character.rig);
+        Player player(bytes, to_text(model_), character.rig);
         check_usage(player);
+        if (uses_gpu_) console.print("Playing on " + play_on_gpu(player) + ".");
         if (player.is_physics()) project_.set_inertia(true);
         CheckedDataset checked = check_dataset(character, project_.evaluation(), console);
         checked.findings.insert(checked.findings.end(), player.findings().begin(), player.findings().end());
@@ -169,7 +172,7 @@ private:
     Gate gate_;
     std::string moved_;
     std::vector<Prop> props_;
-    bool seams_ = false, shows_motion_ = false, pushes_out_ = false;
+    bool seams_ = false, shows_motion_ = false, pushes_out_ = false, uses_gpu_ = false;
 };
 
 }  // namespace

@@ -69,6 +69,13 @@ std::optional<Json> describe_model(const std::filesystem::path& path, Console& c
     }
     if (trained.blend_seconds > 0)
         print_fact(console, "blend", fmt::format("{:g} s between key poses", trained.blend_seconds));
+    print_fact(console, "memory",
+               fmt::format("{} loaded, {} in place, and {} an instance; `supple bench` has times and the GPU",
+                           format_bytes(trained.model_bytes), format_bytes(trained.model_bytes - model.bytes().size()),
+                           format_bytes(trained.instance_bytes)));
+    result.set("model_bytes", trained.model_bytes);
+    result.set("instance_bytes", trained.instance_bytes);
+    result.set("morphs", supple_morph_count(model.get()));
     if (part_count(model) > 1)
         print_fact(console, "parts", fmt::format("{}, whose deltas are summed", part_count(model)));
     return result;

@@ -71,7 +71,8 @@ Examples extract_examples(const Dataset& data, const TrainOptions& options,
     examples.space = options.space;
 
     const Patches patches = split_into_patches(rig, examples.surface);
-    examples.patches = extract_subspaces(source, patches, examples.holdout, examples.unit, progress);
+    examples.patches =
+        extract_subspaces(source, patches, examples.holdout, examples.unit, options.run.gpu.get(), progress);
     examples.patch_of.resize(rig.rest.size());
     for (uint32_t patch = 0; patch < patches.size(); ++patch) {
         for (const uint32_t vertex : patches[patch]) examples.patch_of[vertex] = patch;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "learn/gpu/products.h"
 
 namespace supple::learn {
 namespace {
@@ -19,14 +20,24 @@ constexpr size_t kChunkBytes = size_t{24} << 20;
 constexpr size_t kCovarianceBytes = size_t{1} << 30;
 constexpr size_t kCoefficientBytes = size_t{2} << 30;
 
-// Calls visit(patch, first, deltas) for runs of `frames`, in order, where `deltas` has a column for each frame.
+// Calls visit(patch, rows) with each patch's share of the deltas, on several threads.
+template <class Visit>
+void for_each_patch(std::span<const Subspace> patches, const TableView& deltas, Visit visit) {
+    std::vector<Index> starts = {0};
+    for (const Subspace& patch : patches) starts.push_back(starts.back() + 3 * count_of(patch.vertices));
+    parallel_for(patches.size(), [&](size_t patch) {
+        visit(patch, deltas.middleRows(starts[patch], starts[patch + 1] - starts[patch]));
+    });
+}
+
+// Calls visit(first, deltas) for runs of `frames`, in order, where `deltas` has a column for each frame.
 template <class Visit>
 void stream(DeltaSource& source, std::span<const size_t> frames, std::span<const Subspace> patches, float unit,
             Progress& progress, Visit visit) {
-    std::vector<Index> starts = {0};
-    for (const Subspace& patch : patches) starts.push_back(starts.back() + 3 * count_of(patch.vertices));
-    const size_t chunk = std::clamp<size_t>(kChunkBytes / (sizeof(float) * starts.back()), 64, 256);
-    Table deltas(starts.back(), static_cast<Index>(std::min(chunk, frames.size())));
+    Index rows = 0;
+    for (const Subspace& patch : patches) rows += 3 * count_of(patch.vertices);
+    const size_t chunk = std::clamp<size_t>(kChunkBytes / (sizeof(float) * rows), 64, 256);
+    Table deltas(rows, static_cast<Index>(std::min(chunk, frames.size())));
 
     for (size_t first = 0; first < frames.size(); first += chunk) {
         const size_t count = std::min(chunk, frames.size() - first);
@@ -36,37 +47,75 @@ void stream(DeltaSource& source, std::span<const size_t> frames, std::span<const
                 for (const uint32_t vertex : patch.vertices) *to++ = read[vertex] * (1 / unit);
             }
         });
-        parallel_for(patches.size(), [&](size_t patch) {
-            visit(patch, static_cast<Index>(first),
-                  deltas.block(starts[patch], 0, starts[patch + 1] - starts[patch], static_cast<Index>(count)));
-        });
+        visit(static_cast<Index>(first), deltas.leftCols(static_cast<Index>(count)));
         progress.advance(count);
     }
 }
 
 // As many leading patches as have room for their covariances.
-size_t batch_size(std::span<const Subspace> patches) {
+size_t batch_size(std::span<const Subspace> patches, const Gpu* gpu) {
+    const size_t room = gpu != nullptr
+                            ? std::min<size_t>(kCovarianceBytes, gpu->device.limits().maxStorageBufferRange / 2)
+                            : kCovarianceBytes;
     size_t count = 0;
-    for (size_t bytes = 0; count < patches.size() && bytes < kCovarianceBytes; ++count) {
+    for (size_t bytes = 0; count < patches.size() && bytes < room; ++count) {
         bytes += sizeof(float) * 9 * patches[count].vertices.size() * patches[count].vertices.size();
     }
     return count;
 }
 
+void add_covariances(DeltaSource& source, std::span<const size_t> frames, std::span<const Subspace> patches, float unit,
+                     const Gpu* gpu, std::vector<Table>& covariances, Progress& progress) {
+    if (gpu == nullptr) {
+        return stream(source, frames, patches, unit, progress, [&](Index, const TableView& deltas) {
+            for_each_patch(patches, deltas,
+                           [&](size_t patch, const TableView& own) { add_outer_products(own, covariances[patch]); });
+        });
+    }
+    std::vector<Table*> tables;
+    for (Table& table : covariances) tables.push_back(&table);
+    GpuProducts products(*gpu, tables);
+    stream(source, frames, patches, unit, progress,
+           [&](Index, const TableView& deltas) { products.add_outer_products(deltas); });
+    products.finish();
+}
+
+void find_coefficients(DeltaSource& source, std::span<const size_t> frames, std::span<Subspace> patches, float unit,
+                       const Gpu* gpu, Progress& progress) {
+    if (gpu == nullptr) {
+        return stream(source, frames, patches, unit, progress, [&](Index first, const TableView& deltas) {
+            for_each_patch(patches, deltas, [&](size_t patch, const TableView& own) {
+                add_transposed_product(own, patches[patch].basis, 0,
+                                       patches[patch].coefficients.middleRows(first, own.cols()));
+            });
+        });
+    }
+    std::vector<Table*> bases;
+    for (Subspace& patch : patches) bases.push_back(&patch.basis);
+    GpuProducts products(*gpu, bases);
+    stream(source, frames, patches, unit, progress, [&](Index first, const TableView& deltas) {
+        const Table all = products.project(deltas);
+        Index column = 0;
+        for (Subspace& patch : patches) {
+            patch.coefficients.middleRows(first, all.rows()) = all.middleCols(column, patch.basis.cols());
+            column += patch.basis.cols();
+        }
+    });
+}
+
 // Sets each patch's basis, and returns each shape's mean squared delta a vertex.
 std::vector<Column> find_bases(DeltaSource& source, std::span<const size_t> frames, std::span<Subspace> patches,
-                               float unit, Progress& progress) {
+                               float unit, const Gpu* gpu, Progress& progress) {
     std::vector<Column> strengths;
     while (!patches.empty()) {
-        const std::span<Subspace> batch = patches.first(batch_size(patches));
+        const std::span<Subspace> batch = patches.first(batch_size(patches, gpu));
         patches = patches.subspan(batch.size());
         std::vector<Table> covariances;
         for (const Subspace& patch : batch) {
             covariances.emplace_back(Table::Zero(3 * count_of(patch.vertices), 3 * count_of(patch.vertices)));
         }
         progress.begin("Finding shapes", frames.size() + batch.size());
-        stream(source, frames, batch, unit, progress,
-               [&](size_t patch, Index, const TableView& deltas) { add_outer_products(deltas, covariances[patch]); });
+        add_covariances(source, frames, batch, unit, gpu, covariances, progress);
         const size_t done = strengths.size();
         strengths.resize(done + batch.size());
         parallel_for(batch.size(), [&](size_t patch) {
@@ -97,7 +146,7 @@ float faintest_strength(const std::vector<Column>& strengths, size_t frame_count
 }  // namespace
 
 std::vector<Subspace> extract_subspaces(DeltaSource& source, const Patches& patches, const Holdout& holdout, float unit,
-                                        Progress& progress) {
+                                        const Gpu* gpu, Progress& progress) {
     std::vector<Subspace> subspaces;
     for (const std::vector<uint32_t>& vertices : patches) subspaces.push_back({vertices});
 
@@ -105,7 +154,7 @@ std::vector<Subspace> extract_subspaces(DeltaSource& source, const Patches& patc
     std::vector<size_t> sample(std::min(training_count, kCovarianceFrames));
     for (size_t i = 0; i < sample.size(); ++i) sample[i] = holdout.frames[i * training_count / sample.size()];
     std::ranges::sort(sample);
-    const std::vector<Column> strengths = find_bases(source, sample, subspaces, unit, progress);
+    const std::vector<Column> strengths = find_bases(source, sample, subspaces, unit, gpu, progress);
 
     const float faintest = faintest_strength(strengths, holdout.frames.size());
     for (size_t patch = 0; patch < subspaces.size(); ++patch) {
@@ -114,10 +163,7 @@ std::vector<Subspace> extract_subspaces(DeltaSource& source, const Patches& patc
         subspace.coefficients.resize(count_of(holdout.frames), subspace.basis.cols());
     }
     progress.begin("Reading the deltas", holdout.frames.size());
-    stream(source, holdout.frames, subspaces, unit, progress, [&](size_t patch, Index first, const TableView& deltas) {
-        Subspace& subspace = subspaces[patch];
-        add_transposed_product(deltas, subspace.basis, 0, subspace.coefficients.middleRows(first, deltas.cols()));
-    });
+    find_coefficients(source, holdout.frames, subspaces, unit, gpu, progress);
     return subspaces;
 }
 

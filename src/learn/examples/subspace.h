@@ -11,6 +11,8 @@
 
 namespace supple::learn {
 
+struct Gpu;
+
 // One patch's deltas in all frames, in far more shapes than will ship. Training reads these, and never a vertex.
 struct Subspace {
     std::vector<uint32_t> vertices;
@@ -20,8 +22,9 @@ struct Subspace {
 SUPPLE_FIELDS(Subspace, vertices, basis, coefficients)
 
 // Streams the cache twice: for each patch's covariance, then for its coefficients. Deltas are divided by `unit`.
+// `gpu` may be null.
 std::vector<Subspace> extract_subspaces(DeltaSource& source, const Patches& patches, const Holdout& holdout, float unit,
-                                        Progress& progress);
+                                        const Gpu* gpu, Progress& progress);
 
 // The same deltas, with each vertex's multiplied by its factor.
 Subspace scaled(const Subspace& patch, const Column& factors, Index training_count);

@@ -4,6 +4,7 @@
 #include "learn/kinds/kind.h"
 #include "learn/model_file.h"
 #include "learn/physics/decoder.h"
+#include "learn/physics/guards.h"
 #include "learn/physics/lesson.h"
 #include "learn/physics/rehearsal.h"
 #include "learn/physics/shipped_step.h"
@@ -77,6 +78,7 @@ public:
         MotionLesson lesson = prepare_lesson(job, teacher.random(1), report.findings);
         const Trajectories& motion = lesson.motion;
         step_ = ship_step(rehearse(job, teacher, lesson, report), motion, lesson.gauges, lesson.start);
+        guards_ = choose_guards(lesson.modes, motion, static_cast<Index>(job.data->frame_count()));
         decoding_ = {std::move(lesson.modes), sample_places(motion.places, motion.training)};
         senses_ = std::move(lesson.senses);
         gauges_ = std::move(lesson.gauges.list);
@@ -104,7 +106,7 @@ public:
         return bytes;
     }
 
-    void pass(Archive& archive) override { archive(rate_, dynamics_, senses_, gauges_, step_, decoding_); }
+    void pass(Archive& archive) override { archive(rate_, dynamics_, senses_, gauges_, step_, guards_, decoding_); }
 
 private:
     std::string write(const Job& job, float faintest) const {
@@ -114,6 +116,7 @@ private:
         add_step(writer, state, step_);
         const format::Span places = {state.first + static_cast<uint32_t>(gauges_.size()),
                                      static_cast<uint32_t>(step_.modes.size())};
+        add_guards(writer, guards_, places, step_.levels);
         add_decoder(writer, job.examples, decoding_, places, step_.levels, faintest);
         return finish_model(writer, job.examples);
     }
@@ -123,6 +126,7 @@ private:
     Senses senses_;
     std::vector<format::Gauge> gauges_;
     ShippedStep step_;
+    Guards guards_;
     Decoding decoding_;
 };
 

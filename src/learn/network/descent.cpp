@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/error.h"
-#include "learn/numeric/kernels.h"
+#include "learn/gpu/steps.h"
 
 namespace supple::learn {
 namespace {
@@ -26,13 +26,17 @@ void begin(Descent& descent, const Lesson& lesson) {
     std::iota(descent.order.begin(), descent.order.end(), 0);
 }
 
-void take_step(Descent& descent, Network& gradient, const Schedule& schedule) {
+// Counts a step.
+AdamRates next_rates(Descent& descent, const Schedule& schedule) {
     const auto steps = static_cast<float>(++descent.step);
     const float done = steps / static_cast<float>(schedule.steps + 1);
     const float rate = schedule.learning_rate * std::min(done / kWarmUpShare, 1 - done);
     const auto settled = [&](float pace) { return 1 - std::pow(1 - pace, steps); };
-    const AdamRates rates = {kMeanRate, kSquareRate, rate * std::sqrt(settled(kSquareRate)) / settled(kMeanRate),
-                             1 - rate * schedule.weight_decay};
+    return {kMeanRate, kSquareRate, rate * std::sqrt(settled(kSquareRate)) / settled(kMeanRate),
+            1 - rate * schedule.weight_decay};
+}
+
+void take_step(Descent& descent, Network& gradient, const AdamRates& rates) {
     for (size_t i = 0; i <= gradient.layers.size(); ++i) {
         Table& weights = table_of(descent.network, i);
         kernels().adam_step(weights.data(), table_of(gradient, i).data(), table_of(descent.means, i).data(),
@@ -40,14 +44,41 @@ void take_step(Descent& descent, Network& gradient, const Schedule& schedule) {
     }
 }
 
-// Deals out the training frames in a new order each epoch. `frames` has a column for each, to be read in one go.
-void deal(Descent& descent, const Table& frames, Eigen::Ref<Table> inputs, Eigen::Ref<Table> targets) {
+// Deals out the training frames in a new order each epoch.
+Index deal(Descent& descent, Index batch_size, Index row) {
     std::vector<Index>& order = descent.order;
-    for (Index row = 0; row < inputs.rows(); ++row) {
-        const size_t next = static_cast<size_t>(descent.step * inputs.rows() + row) % order.size();
-        std::swap(order[next], order[next + descent.random.below(order.size() - next)]);
-        inputs.row(row) = frames.col(order[next]).head(inputs.cols());
-        targets.row(row) = frames.col(order[next]).tail(targets.cols());
+    const size_t next = static_cast<size_t>(descent.step * batch_size + row) % order.size();
+    std::swap(order[next], order[next + descent.random.below(order.size() - next)]);
+    return order[next];
+}
+
+// `frames` has a column for each, to be read in one go.
+void descend(Descent& descent, const Table& frames, const Schedule& schedule, Index last_step) {
+    Backpropagation batch(descent.network, schedule.batch_size);
+    Eigen::Ref<Table> inputs = batch.inputs(), targets = batch.targets();
+    Network gradient = descent.network;
+    while (descent.step < last_step) {
+        for (Index row = 0; row < schedule.batch_size; ++row) {
+            const auto frame = frames.col(deal(descent, schedule.batch_size, row));
+            inputs.row(row) = frame.head(inputs.cols());
+            targets.row(row) = frame.tail(targets.cols());
+        }
+        if (schedule.dropout > 0) batch.drop_units(schedule.dropout, descent.random);
+        batch.run(descent.network, kSoftError, gradient);
+        take_step(descent, gradient, next_rates(descent, schedule));
+    }
+}
+
+void descend_on(const Gpu& gpu, Descent& descent, const Table& frames, const Schedule& schedule, Index last_step) {
+    constexpr size_t kMostDealt = 4 << 20;
+    while (descent.step < last_step) {
+        Steps steps = {.soft_error = kSoftError};
+        while (descent.step < last_step && steps.dealt.size() < kMostDealt) {
+            for (Index row = 0; row < schedule.batch_size; ++row)
+                steps.dealt.push_back(static_cast<uint32_t>(deal(descent, schedule.batch_size, row)));
+            steps.rates.push_back(next_rates(descent, schedule));
+        }
+        take_steps(gpu, steps, frames, schedule, descent);
     }
 }
 
@@ -66,17 +97,15 @@ Checkpoint measure(const Network& network, const Lesson& lesson) {
 
 }  // namespace
 
-void Descent::advance(const Lesson& lesson, const Schedule& schedule) {
+void Descent::advance(const Lesson& lesson, const Schedule& schedule, const Gpu* gpu) {
     if (curve.empty()) begin(*this, lesson);
     Table frames(lesson.inputs.cols() + lesson.targets.cols(), lesson.training_count);
     frames << lesson.inputs.topRows(frames.cols()).transpose(), lesson.targets.topRows(frames.cols()).transpose();
-    Backpropagation batch(network, schedule.batch_size);
-    Network gradient = network;
-    while (step < schedule.steps * (count_of(curve) + 1) / kCheckpoints) {
-        deal(*this, frames, batch.inputs(), batch.targets());
-        if (schedule.dropout > 0) batch.drop_units(schedule.dropout, random);
-        batch.run(network, kSoftError, gradient);
-        take_step(*this, gradient, schedule);
+    const Index last_step = schedule.steps * (count_of(curve) + 1) / kCheckpoints;
+    if (gpu != nullptr && suits_gpu(network, schedule)) {
+        descend_on(*gpu, *this, frames, schedule, last_step);
+    } else {
+        descend(*this, frames, schedule, last_step);
     }
     curve.push_back(measure(network, lesson));
     if (!std::isfinite(curve.back().training)) {

@@ -6,6 +6,8 @@
 
 namespace supple::learn {
 
+struct Gpu;
+
 constexpr int kCheckpoints = 20;
 
 // Rows past `training_count` are for validation. Targets are near unit length.
@@ -62,8 +64,8 @@ struct Descent {
     Index best_checkpoint = 0;
 
     bool is_finished() const { return count_of(curve) == kCheckpoints; }
-    // Trains up to the next checkpoint.
-    void advance(const Lesson& lesson, const Schedule& schedule);
+    // Trains up to the next checkpoint. `gpu` may be null.
+    void advance(const Lesson& lesson, const Schedule& schedule, const Gpu* gpu = nullptr);
 };
 SUPPLE_FIELDS(Descent, network, random, curve, step, means, squares, order, best, best_checkpoint)
 

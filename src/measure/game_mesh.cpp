@@ -1,0 +1,61 @@
+#include "measure/game_mesh.h"
+
+#include <unordered_map>
+
+#include "base/error.h"
+#include "measure/normals.h"
+
+namespace supple {
+namespace {
+
+PaddedSkin skin_in_model_order(const Player& player) {
+    std::unordered_map<std::string, uint16_t> bones;
+    for (uint32_t bone = 0; bone < player.model().bone_count(); ++bone)
+        bones.emplace(player.model().bone_name(bone), static_cast<uint16_t>(bone));
+    std::vector<uint16_t> model_bones;
+    for (const Bone& bone : player.rig().bones) model_bones.push_back(bones[bone.name]);
+    const PaddedSkin own = pad_skin(player.rig());
+    PaddedSkin skin = {own.influences};
+    for (const size_t vertex : player.rig_vertices()) {
+        for (size_t entry = vertex * own.influences; entry < (vertex + 1) * own.influences; ++entry) {
+            skin.bones.push_back(model_bones[own.bones[entry]]);
+            skin.weights.push_back(own.weights[entry]);
+        }
+    }
+    return skin;
+}
+
+}  // namespace
+
+GameMesh make_game_mesh(const Player& player) {
+    const Rig& rig = player.rig();
+    GameMesh mesh = {player.to_model(rig.rest),
+                     directions(player.to_model(vertex_areas(rig, rig.rest))),
+                     {},
+                     player.model_corners(),
+                     skin_in_model_order(player)};
+    for (const Point& normal : mesh.normals)
+        mesh.tangents.push_back(glm::cross(normal, std::abs(normal.y) < 0.9F ? Point(0, 1, 0) : Point(1, 0, 0)));
+    mesh.tangents = directions(std::move(mesh.tangents));
+    if (mesh.corners.empty()) mesh.corners = {0, 0, 0};
+    const supple_status status =
+        mesh.geometry.create(player.model(), {.size = sizeof(supple_geometry_mesh),
+                                              .rest = &mesh.rest[0].x,
+                                              .normals = &mesh.normals[0].x,
+                                              .tangents = &mesh.tangents[0].x,
+                                              .triangles = mesh.corners.data(),
+                                              .triangle_count = static_cast<uint32_t>(mesh.corners.size() / 3),
+                                              .influences = mesh.skin.influences,
+                                              .bones = mesh.skin.bones.data(),
+                                              .weights = mesh.skin.weights.data()});
+    if (status == SUPPLE_OK) return mesh;
+    throw Error("rig_mismatch", "the rig's shape at the bind pose is not that of " + player.name(),
+                supple_status_text(status),
+                "Give the rig that the model was trained on, or fit the model to this one with `supple bind`.");
+}
+
+bool is_linear(const runtime::Model& model) {
+    return model.description().skinning == SUPPLE_SKINNING_LINEAR && model.description().has_base == 0;
+}
+
+}  // namespace supple
