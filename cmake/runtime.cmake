@@ -1,9 +1,10 @@
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
-# Highway's headers, without its library. Kernels need vectors of at least 128 bits and of a size known when compiling.
+# Highway's headers, without its library, which its assertions would need.
+# Kernels need vectors of at least 128 bits and of a size known when compiling.
 function(supple_use_highway target)
     target_include_directories(${target} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
-    target_compile_definitions(${target} PRIVATE HWY_BROKEN_EMU128=0)
+    target_compile_definitions(${target} PRIVATE HWY_BROKEN_EMU128=0 HWY_IS_DEBUG_BUILD=0)
     if(SUPPLE_SCALAR)
         target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_EMU128)
     elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86|X86|amd64|AMD64" AND NOT MSVC)

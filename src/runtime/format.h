@@ -102,7 +102,7 @@ struct Landmark {
     float rest[3];
 };
 
-constexpr uint32_t kLandmarks = 32;
+constexpr uint32_t kLandmarks = 16;
 
 // For a model that was bound to an engine's mesh. Its shapes and dynamics are still in the axes that it was trained in.
 struct Binding {

@@ -53,7 +53,7 @@ public:
             return false;
         }
         for (uint32_t vertex = 0; vertex < originals.size(); ++vertex) {
-            welded_[vertex] = originals[vertex] < vertex ? welded_[originals[vertex]] : vertex;
+            welded_[vertex] = originals[vertex] < vertex ? welded_[originals[vertex]] : originals[vertex];
         }
         list_neighbours();
         surface_.spoke_count = drop_repeated_neighbours();
@@ -61,8 +61,9 @@ public:
         if (surface_.spokes == nullptr) return false;
         for (uint32_t vertex = 0; vertex < surface_.vertex_count; ++vertex) {
             if (welded_[vertex] == vertex) weigh_spokes(vertex);
-            surface_.rings[vertex] = surface_.rings[welded_[vertex]];
         }
+        for (uint32_t vertex = 0; vertex < surface_.vertex_count; ++vertex)
+            surface_.rings[vertex] = surface_.rings[welded_[vertex]];
         surface_.rest.second = surface_.rest.first + floats;
         best_kernels().find_frames(surface_, mesh_.rest, mesh_.rest_stride, surface_.rest);
         return true;
@@ -169,6 +170,7 @@ void list_originals(const supple_model& model, uint32_t* originals) {
         const uint32_t* vertex = part->patch_vertices.end() - part->file.copies.size();
         for (const format::Copy& copy : part->file.copies) originals[*vertex++] = copy.original;
     }
+    for (size_t vertex = 0; vertex < model.places.size(); ++vertex) originals[vertex] = originals[originals[vertex]];
 }
 
 supple_status turn_by_surface(const supple_surface* surface, const supple_surface_job* job, SurfaceWork work) {

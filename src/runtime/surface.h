@@ -37,7 +37,8 @@ enum class SurfaceWork : uint8_t {
 
 struct SurfacePlan {
     Allocator allocator;
-    // For each vertex, itself or an earlier one that it was split off. Those share one frame.
+    // For each vertex, itself or one that it was split off, which is earlier or its own original. Those share one
+    // frame.
     std::span<const uint32_t> originals;
     uint32_t smoothing;
 };
@@ -45,7 +46,7 @@ struct SurfacePlan {
 // supple_surface_create without a model, which the trainer does not have yet.
 supple_status create_surface(const SurfacePlan& plan, const supple_surface_mesh* mesh, supple_surface** surface);
 
-// For each vertex, as SurfacePlan::originals.
+// For each vertex, the first of those that it was split from, or itself.
 void list_originals(const supple_model& model, uint32_t* originals);
 
 supple_status turn_by_surface(const supple_surface* surface, const supple_surface_job* job, SurfaceWork work);

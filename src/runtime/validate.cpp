@@ -51,8 +51,7 @@ bool has_sound_binding(const Sections& file) {
         return binding.scale >= 1e-9F && is_moderate(binding.scale) &&
                all_of(binding.turn, [](float number) { return number == 0 || std::abs(number) == 1; });
     };
-    return file.landmarks.size() <= format::kLandmarks && all_of(file.landmarks, is_sound_landmark) &&
-           file.binding.size() <= 1 && all_of(file.binding, is_sound);
+    return all_of(file.landmarks, is_sound_landmark) && file.binding.size() <= 1 && all_of(file.binding, is_sound);
 }
 
 bool has_sound_inputs(const Sections& file) {

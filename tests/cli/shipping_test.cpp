@@ -104,7 +104,7 @@ TEST(Device, ThatIsAbsentIsNamedAndTheCpuStillWorks) {
         EXPECT_EQ(tube.run(words, 1)["error"]["code"], "no_gpu");
     }
     const auto timed = tube.run({"bench", tube.model, "--instances", "8"});
-    EXPECT_GT(timed["levels"][3]["mean_loss_mm"], 0);
+    EXPECT_GT(timed["levels"][3]["tolerance_mm"], timed["levels"][0]["tolerance_mm"]);
     EXPECT_GT(timed["memory"]["gpu_model_bytes"], timed["bytes"]);
     system::set_variable("SUPPLE_GPU", nullptr);
 }

@@ -60,7 +60,8 @@ TEST_F(Gpu, PlaysEveryKindOfModelAsTheCpuDoes) {
     const Dataset data = dataset_of(rig, rest_then_bends(rig, 200), two_muscles);
     for (const std::string& kind : model_kind_names()) {
         SCOPED_TRACE(kind);
-        TrainOptions options = {.kind = kind, .narrow_shapes = true, .network = {.epochs = 30}};
+        TrainOptions options = {.kind = kind, .network = {.epochs = 30}};
+        if (kind == "default") options.narrow_shapes = true;
         if (has_inertia(kind)) {
             const std::vector<Pose> poses = carry_tube(rig, 400, 1);
             const Dataset swing(rig, poses, std::make_shared<MemoryCache>(swing_tube(rig, poses)));

@@ -20,7 +20,7 @@ constexpr float kStep = 1.0F / 30, kCarry = 0.9F, kPull = 0.1F, kLimit = 30'000;
 
 // Four vertices, of which the first two are pinned. The others are on two springs, a thousand values to the metre.
 // Along y, the curve pulls with 1,000 times its value. Along x, they lag behind the bone.
-std::string springs(float carry = kCarry, float sleep_steps = 0, uint32_t settle_steps = 0) {
+std::string springs(float carry = kCarry, float sleep_steps = 0, uint32_t settle_steps = 0, bool is_guarded = false) {
     Rig rig = make_sheet(2, 2, [](double u, double v) { return glm::dvec3(u, v, 0); });
     rig.curves = {{"pull"}};
     learn::ModelWriter writer(rig);
@@ -36,6 +36,12 @@ std::string springs(float carry = kCarry, float sleep_steps = 0, uint32_t settle
         writer.add_dynamics({0, {}, 1, settle_steps, sleep_steps / 2, sleep_steps}, 30, {}, gauges, modes);
     writer.add_layer(format::LayerKind::kLinear, {{state.first + kAcceleration, 1}, {state.first, 1}},
                      std::array<int8_t, 4>{1, 0, 0, 1}, std::array{1.0F, 1.0F});
+    if (is_guarded) {
+        // The limit is at 800 values, and the mean is a quarter of that along y.
+        writer.set_guards(std::array{format::Guard{{0, format::kGuardLimit / 4, 0}}});
+        writer.add_layer(format::LayerKind::kLinear, {{state.first + static_cast<uint32_t>(gauges.size()), 2}},
+                         std::array<int8_t, 6>{1, 0, 0, 1, 0, 0}, std::vector(3, format::kGuardLimit / 800));
+    }
     writer.add_patch(std::array{2U, 3U}, 0, {{state.first + static_cast<uint32_t>(gauges.size()), 2}},
                      std::array<int8_t, 12>{1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0}, 0.001F);
     return writer.finish();
@@ -228,6 +234,16 @@ TEST(Dynamics, LoadingChecksEveryRecord) {
                                       with(
                                           "MODE", +[](format::Mode& record) { record.carry = NAN; })};
     EXPECT_THAT(statuses, ::testing::Each(SUPPLE_ERROR_DAMAGED));
+}
+
+TEST(Dynamics, AGuardStopsWhatIsShownAtItsLimitAndLeavesTheStateAlone) {
+    Played free, guarded(springs(kCarry, 0, 0, true));
+    for (const float pull : {0.2F, 2.0F, -2.0F}) {
+        for (int frame = 0; frame < 300; ++frame) {
+            const float unguarded = free.play(pose_of(0, pull)).y;
+            ASSERT_NEAR(guarded.play(pose_of(0, pull)).y, std::clamp(unguarded, -1.0F, 0.6F), 2e-3F) << pull;
+        }
+    }
 }
 
 TEST(Dynamics, EveryInstructionSetGivesTheSameBits) {

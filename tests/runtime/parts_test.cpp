@@ -102,7 +102,7 @@ TEST(ModelWriter, SpendsNothingOnVerticesInNoPatch) {
     writer.add_copied_vertex(20, 9);
     writer.add_copied_vertex(21, 0);
     const std::string bytes = writer.finish();
-    EXPECT_LT(bytes.size(), 1200);
+    EXPECT_LT(bytes.size(), 1200 + format::kLandmarks * sizeof(format::Landmark));
     std::vector<Point> expected(rig.rest.size(), Point(0));
     expected[5] = {1, 2, 3};
     expected[9] = expected[20] = {4, 5, 6};

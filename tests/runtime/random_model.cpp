@@ -16,7 +16,8 @@ namespace {
 using format::LayerKind;
 using format::SourceKind;
 
-constexpr float kPatchScale = 1e-6F;
+// Each patch is a region, and they differ enough for the levels to tell them apart.
+constexpr float kPatchScales[] = {1e-6F, 1e-6F, 2e-6F, 2e-7F};
 
 std::vector<float> random_constants(LayerKind kind, size_t rows, learn::Random& random) {
     std::vector<float> constants(rows * format::constants_per_row(kind));
@@ -124,8 +125,12 @@ RandomModel::RandomModel(uint32_t seed, const DeltaSpace& space) : rig_(make_tub
     for (size_t patch = 0; patch < groups.size(); ++patch) {
         Step step = random_step(3 * groups[patch].size(), patch == 1 ? 0 : 1 + random.below(3));
         step.vertices = groups[patch];
+        for (size_t i = 0; i < step.weights.size(); ++i) {
+            const auto column = static_cast<int>(i % (step.weights.size() / step.rows));
+            step.weights[i] = static_cast<int8_t>(step.weights[i] / (1 + column / 2));
+        }
         const uint16_t narrow = make_narrow(step.weights, step.rows, random);
-        writer.add_patch(step.vertices, 0, step.read, step.weights, kPatchScale, narrow);
+        writer.add_patch(step.vertices, patch, step.read, step.weights, kPatchScales[patch], narrow);
         patches_.push_back(std::move(step));
     }
     for (const auto& [vertex, original] : copies_) writer.add_copied_vertex(vertex, original);
@@ -171,7 +176,8 @@ std::vector<Point> RandomModel::plain_deltas(const Pose& pose) const {
     for (const Step& patch : patches_) {
         const std::vector<float> sums = multiply(patch.weights, patch.rows, read_spans(patch.read, values));
         for (size_t i = 0; i < patch.vertices.size(); ++i)
-            deltas[patch.vertices[i]] = Point(sums[3 * i], sums[3 * i + 1], sums[3 * i + 2]) * kPatchScale;
+            deltas[patch.vertices[i]] =
+                Point(sums[3 * i], sums[3 * i + 1], sums[3 * i + 2]) * kPatchScales[&patch - patches_.data()];
     }
     for (const auto& [vertex, original] : copies_) deltas[vertex] = deltas[original];
     return deltas;

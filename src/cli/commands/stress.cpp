@@ -48,6 +48,7 @@ public:
                              {"frames_not_finite", report.not_finite},
                              {"reach", report.reach},
                              {"vertex_reach", report.vertex_reach},
+                             {"furthest_vertex", report.furthest_vertex},
                              {"speed_left", report.speed_left},
                              {"rate_gap", report.rate_gap},
                              {"replays_exactly", report.replays_exactly},
@@ -72,8 +73,8 @@ private:
                                   to_text(model_), counted(plan_.frames, "frame"), plan_.speed,
                                   counted(report.jumps, "jump"), report.frames_outside));
         console.print(fmt::format("not finite  {}", counted(report.not_finite, "frame")));
-        console.print(fmt::format("reach       {:.2f} times the caches' longest delta; one vertex {:.2f} times its own",
-                                  report.reach, report.vertex_reach));
+        console.print(fmt::format("reach       {:.2f} times the caches' longest delta; vertex {} {:.2f} times its own",
+                                  report.reach, report.furthest_vertex, report.vertex_reach));
         console.print(fmt::format("rest        {:.2f}% of the caches' mean speed is left {} s after a stop",
                                   100 * report.speed_left, kStillSeconds));
         console.print(fmt::format("rates       30, 60 and 144 Hz agree within {:.2f}% of the range of motion",

@@ -78,7 +78,7 @@ public:
         MotionLesson lesson = prepare_lesson(job, teacher.random(1), report.findings);
         const Trajectories& motion = lesson.motion;
         step_ = ship_step(rehearse(job, teacher, lesson, report), motion, lesson.gauges, lesson.start);
-        guards_ = choose_guards(lesson.modes, motion, static_cast<Index>(job.data->frame_count()));
+        guards_ = choose_guards(job, lesson.modes, motion);
         decoding_ = {std::move(lesson.modes), sample_places(motion.places, motion.training)};
         senses_ = std::move(lesson.senses);
         gauges_ = std::move(lesson.gauges.list);

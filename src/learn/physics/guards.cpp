@@ -2,91 +2,97 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
 #include "learn/network/shipping.h"
+#include "measure/player.h"
 
 namespace supple::learn {
 namespace {
 
-constexpr Index kMostGuards = 96, kMostVertices = 3000, kMostFrames = 12'000, kFramesAtOnce = 1000,
-                kProbedVertices = 250;
+constexpr Index kMostGuards = 96, kMostVertices = 3000, kMostFrames = 12'000, kFramesAtOnce = 100;
 // Times a vertex's trained reach: where a guard stops it, and how far one that is no guard may go.
-constexpr float kGuarded = 1.15F, kAllowed = 1.3F;
+constexpr float kGuarded = 1.15F, kAllowed = 1.3F, kAllowedSum = 1.45F;
+constexpr float kSlack = kAllowed - kGuarded;
 // One that hardly moves may go this share of the longest reach.
 constexpr float kLeastReach = 0.01F;
 
-Table training_places(const Trajectories& motion, Index frame_count) {
+Table training_places(const Trajectories& motion) {
     std::vector<Index> frames;
     for (const FrameRange& stretch : motion.training) {
-        for (auto frame = static_cast<Index>(stretch.first);
-             frame <= static_cast<Index>(stretch.last) && frame < frame_count; ++frame)
-            frames.push_back(frame);
+        for (size_t frame = stretch.first; frame <= stretch.last; ++frame) frames.push_back(static_cast<Index>(frame));
     }
-    return spread_rows(motion.places(Eigen::all, frames).transpose(), count_of(frames), kMostFrames).transpose();
+    return motion.places(Eigen::all, frames);
 }
 
-Column find_reaches(const Modes& modes, const Table& places) {
-    Column squares = Column::Zero(modes.mean.size() / 3);
-    for (Index first = 0; first < places.cols(); first += kFramesAtOnce) {
-        const Table deltas =
-            product(modes.shapes, places.middleCols(first, std::min(kFramesAtOnce, places.cols() - first)));
-        for (const auto& frame : deltas.colwise()) {
-            const Column moved = frame + modes.mean;
-            squares = squares.cwiseMax(moved.reshaped(3, squares.size()).colwise().squaredNorm().transpose());
+// Each vertex's longest delta in the caches. Over a lower model, no more than keeps the sum of the two within bounds.
+Column find_reaches(const Job& job) {
+    const Examples& examples = job.examples;
+    std::optional<Player> lower;
+    if (!job.options.over.empty()) lower.emplace(job.options.over, "the model of --over", job.rig);
+    const Index frames = std::min(kMostFrames, examples.training_count());
+    Column own = Column::Zero(count_of(job.rig.rest)), posed = own, sums = own;
+    for (Index first = 0; first < frames; first += kFramesAtOnce) {
+        std::vector<Index> rows;
+        for (Index i = first; i < std::min(frames, first + kFramesAtOnce); ++i)
+            rows.push_back(i * examples.training_count() / frames);
+        std::vector below(rows.size(), std::vector(job.rig.rest.size(), Point(0)));
+        if (lower)
+            parallel_for(rows.size(), [&](size_t i) {
+                lower->deltas(job.data->poses()[examples.holdout.frames[rows[i]]], below[i]);
+            });
+        parallel_for(examples.patches.size(), [&](size_t index) {
+            const Subspace& patch = examples.patches[index];
+            const Table deltas = product_transposed(patch.basis, patch.coefficients(rows, Eigen::all));
+            for (Index i = 0; i < deltas.size() / 3; ++i) {
+                const uint32_t vertex = patch.vertices[i % count_of(patch.vertices)];
+                const Point delta(deltas(3 * i), deltas(3 * i + 1), deltas(3 * i + 2));
+                const Point base = below[i / count_of(patch.vertices)][vertex] / examples.unit;
+                own[vertex] = std::max(own[vertex], glm::length(delta));
+                posed[vertex] = std::max(posed[vertex], glm::length(base));
+                sums[vertex] = std::max(sums[vertex], glm::length(base + delta));
+            }
+        });
+    }
+    return own.cwiseMin((kAllowedSum * sums - posed) / kAllowed).cwiseMax(kLeastReach * sums.maxCoeff());
+}
+
+// How far each mode can go within the limits of the state, which are an ellipsoid.
+Column find_spreads(const Table& places) {
+    const Column squares = places.rowwise().squaredNorm().cwiseMax(1e-20F);
+    return (squares * transposed_product(squares.cwiseInverse(), places.cwiseAbs2()).maxCoeff()).cwiseSqrt();
+}
+
+// `moves` takes a ball to how far each vertex can go, in its reaches. Each guard is the vertex that can go furthest
+// while those before it stay put, and then squeezes the ball along the ways that move it.
+std::vector<uint32_t> choose_freest(Table moves) {
+    std::vector<uint32_t> chosen;
+    while (count_of(chosen) < kMostGuards) {
+        const Column squares = moves.rowwise().squaredNorm();
+        Index vertex = 0;
+        if (squares.reshaped(3, squares.size() / 3).colwise().sum().maxCoeff(&vertex) < kSlack * kSlack) break;
+        chosen.push_back(static_cast<uint32_t>(vertex));
+        for (Index row = 3 * vertex; row < 3 * vertex + 3; ++row) {
+            const Table way = moves.row(row);
+            const float square = way.squaredNorm() + 1e-20F;
+            add_product(product_transposed(moves, way) * ((1 / std::sqrt(1 + square) - 1) / square), way, 1, moves);
         }
+        moves.middleRows<3>(3 * vertex).setZero();
     }
-    return squares.cwiseSqrt().cwiseMax(kLeastReach * std::sqrt(squares.maxCoeff()));
-}
-
-// The likeliest places that throw some vertex along some axis, as far out as the limits of the state let them be.
-Table make_probes(const Modes& modes, const Table& places) {
-    const Column variances = places.rowwise().squaredNorm().cwiseMax(1e-20F);
-    const float radius = std::sqrt(transposed_product(variances.cwiseInverse(), places.cwiseAbs2()).maxCoeff());
-    const Index vertices = modes.mean.size() / 3, count = std::min(vertices, kProbedVertices);
-    Table probes(places.rows(), 6 * count);
-    for (Index i = 0; i < probes.cols(); ++i) {
-        const Column row = modes.shapes.row(i / 6 * vertices / count * 3 + i % 3);
-        const float length = std::sqrt(row.cwiseAbs2().dot(variances)) + 1e-20F;
-        probes.col(i) = row.cwiseProduct(variances) * ((i % 6 < 3 ? radius : -radius) / length);
-    }
-    return probes;
-}
-
-// The share of `move`, at most all, that keeps mean + move within the limit.
-float share_within(const Eigen::Vector3f& mean, const Eigen::Vector3f& move, float limit) {
-    if ((mean + move).squaredNorm() <= limit * limit) return 1;
-    const float along = mean.dot(move), room = std::max(0.0F, limit * limit - mean.squaredNorm());
-    return (std::sqrt(along * along + move.squaredNorm() * room) - along) / (move.squaredNorm() + 1e-30F);
+    return chosen;
 }
 
 }  // namespace
 
-Guards choose_guards(const Modes& modes, const Trajectories& motion, Index frame_count) {
+Guards choose_guards(const Job& job, const Modes& modes, const Trajectories& motion) {
     const Index all = modes.mean.size() / 3, count = std::min(all, kMostVertices);
     std::vector<uint32_t> vertices;
     for (Index i = 0; i < count; ++i) vertices.push_back(static_cast<uint32_t>(i * all / count));
     const Modes some = {modes.mean(rows_of(vertices)), modes.shapes(rows_of(vertices), Eigen::all)};
-    const Table places = training_places(motion, frame_count), moves = product(some.shapes, make_probes(some, places));
-    const Column reaches = find_reaches(some, places);
-    const auto share = [&](Index vertex, Index probe, float times) {
-        return share_within(some.mean.segment<3>(3 * vertex), moves.col(probe).segment<3>(3 * vertex),
-                            times * reaches[vertex]);
-    };
-    // For each probe: what the guards so far let through, and what its worst vertex allows.
-    Column passed = Column::Ones(moves.cols()), allowed = passed;
-    std::vector<uint32_t> worst(moves.cols()), chosen;
-    for (Index probe = 0; probe < moves.cols(); ++probe) {
-        for (Index vertex = 0; vertex < count; ++vertex) {
-            const float own = share(vertex, probe, kAllowed);
-            if (own < allowed[probe]) worst[probe] = static_cast<uint32_t>(vertex);
-            allowed[probe] = std::min(allowed[probe], own);
-        }
-    }
-    for (Index probe = 0;
-         count_of(chosen) < kMostGuards && (passed.array() / allowed.array().max(1e-6F)).maxCoeff(&probe) > 1;) {
-        chosen.push_back(worst[probe]);
-        for (Index each = 0; each < moves.cols(); ++each)
-            passed[each] = std::min(passed[each], share(chosen.back(), each, kGuarded));
-    }
+    const Column reaches =
+        find_reaches(job)(vertices).cwiseMax(some.mean.reshaped(3, count).colwise().norm().transpose());
+    const std::vector<uint32_t> chosen =
+        choose_freest(per_coordinate(reaches).cwiseInverse().asDiagonal() * some.shapes *
+                      find_spreads(training_places(motion)).asDiagonal());
     const Column scales = per_coordinate(kGuarded * reaches(chosen)).cwiseInverse();
     return {scales.asDiagonal() * some.shapes(rows_of(chosen), Eigen::all),
             scales.cwiseProduct(some.mean(rows_of(chosen)))};

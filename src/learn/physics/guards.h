@@ -1,5 +1,6 @@
 #pragma once
 
+#include "learn/kinds/kind.h"
 #include "learn/model_writer.h"
 #include "learn/physics/modes.h"
 #include "learn/physics/recurrence.h"
@@ -13,8 +14,7 @@ struct Guards {
 };
 SUPPLE_FIELDS(Guards, shapes, means)
 
-// Reaches are those of the first `frame_count` frames, which leaves out any mirror images.
-Guards choose_guards(const Modes& modes, const Trajectories& motion, Index frame_count);
+Guards choose_guards(const Job& job, const Modes& modes, const Trajectories& motion);
 
 // Directly after the step. `levels` are the values for places of 1.
 void add_guards(ModelWriter& writer, const Guards& guards, format::Span places, const Column& levels);

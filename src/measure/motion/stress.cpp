@@ -169,6 +169,7 @@ public:
         report_.reach = std::ranges::max(reaches_) / longest;
         for (size_t vertex = 0; vertex < reaches_.size(); ++vertex) {
             const float range = std::max(trained.reaches[vertex], kLeastRangeShare * longest);
+            if (reaches_[vertex] / range > report_.vertex_reach) report_.furthest_vertex = vertex;
             report_.vertex_reach = std::max<double>(report_.vertex_reach, reaches_[vertex] / range);
         }
         report_.speed_left = last_travel_ * trained.steps / trained.travel;

@@ -24,6 +24,7 @@ struct StressReport {
     size_t jumps = 0, not_finite = 0, frames_outside = 0;
     // The longest delta over the longest in the caches, and the highest such ratio of any one vertex.
     double reach = 0, vertex_reach = 0;
+    size_t furthest_vertex = 0;  // that one, in the model's order
     // The mean speed kStillSeconds after the input stopped, over that in the caches: the highest of several stops.
     double speed_left = 0;
     // The furthest that a vertex strays between kStressRates, over the furthest that any travels.
