@@ -44,7 +44,7 @@ def _model(name: str) -> Path:
 def _example(name: str) -> Example:
     folder, (extension, *options) = FOLDER / name, EXAMPLES[name]
     demo, _ = supple("demo", "--example", name, *options, "-o", folder)
-    played = ("--rig", folder / "rig.fbx", "--anim", folder / f"test{extension}")
+    played: list[str | Path] = ["--rig", folder / "rig.fbx", "--anim", folder / f"test{extension}"]
     solved, cost = supple("simulate", *played, *demo["solver_options"], "--threads", "1", "--fresh",
                           "-o", folder / "timed.abc")
     timed, _ = supple("bench", _model(name), *played)

@@ -1,9 +1,9 @@
-"""The runtime on `body`: its stages beside the yardstick's reference kernels, crowds, levels, normals and a lower mesh."""
+"""The runtime on `body`: its stages beside the reference kernels, crowds, levels, normals and a lower mesh."""
 import statistics
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable
+from typing import Any, Callable
 
 from . import places
 from .places import BODY, WORK, YARDSTICK
@@ -62,8 +62,8 @@ def measure_runtime() -> Runtime:
                    supple("eval", large, "--rig", RIG, "--clip", POSES, TRUTH)[0], _score_lower(large))
 
 
-def _median(runtime: Runtime, figure: Callable[[Json], float]) -> float:
-    return statistics.median(map(figure, runtime.rounds))
+def _median(runtime: Runtime, figure: Callable[[Json], Any]) -> float:
+    return float(statistics.median(map(figure, runtime.rounds)))
 
 
 def _removed(scores: Json) -> float:
@@ -78,7 +78,8 @@ def runtime_targets(runtime: Runtime) -> list[Target]:
 
     crowd = runtime.crowd["crowd"]
     levels = [each["large"]["levels"] for each in runtime.rounds]
-    timed = [("600 kB: `deform_us` over the reference skinning's", over_reference("large", "deform_us", "skin_us"), 0.5),
+    timed = [("600 kB: `deform_us` over the reference skinning's",
+              over_reference("large", "deform_us", "skin_us"), 0.5),
              ("`supple_skin` over the reference skinning", over_reference("large", "skin_us", "skin_us"), 1),
              ("300 kB: `deform_us` over the reference's 1.5 MB of morphs",
               over_reference("small", "deform_us", "morphs_us"), 0.5),
@@ -94,7 +95,7 @@ def runtime_targets(runtime: Runtime) -> list[Target]:
 
 
 def runtime_markdown(runtime: Runtime, command: str) -> str:
-    def row(name: str, figure: Callable[[Json], float], form: str = ".1f") -> list[str]:
+    def row(name: str, figure: Callable[[Json], Any], form: str = ".1f") -> list[str]:
         return [name, *(format(statistics.median(figure(each[model]) for each in runtime.rounds), form)
                         for model in ("large", "small"))]
 
@@ -107,8 +108,8 @@ def runtime_markdown(runtime: Runtime, command: str) -> str:
 
     crowd, memory = runtime.crowd["crowd"], runtime.crowd["memory"]
     reference = runtime.rounds[0]["reference"] and (
-        f" The reference kernels take {_median(runtime, lambda each: each['reference']['skin_us']):.1f} µs to skin, and "
-        f"{_median(runtime, lambda each: each['reference']['morphs_us']):.1f} µs for 1.5 MB of morphs.")
+        f" The reference kernels take {_median(runtime, lambda each: each['reference']['skin_us']):.1f} µs to skin, "
+        f"and {_median(runtime, lambda each: each['reference']['morphs_us']):.1f} µs for 1.5 MB of morphs.")
     rows = [row("`supple_evaluate`", lambda timed: timed["deform_us"]), stage("`supple_drive`", "drive_us"),
             stage("`supple_decode`", "decode_us"), stage("`supple_evaluate_changes`, standing still", "still_us"),
             row("`supple_skin`, with deltas", lambda timed: timed["skin_us"]), stage("`supple_shade`", "shade_us"),
@@ -121,8 +122,8 @@ def runtime_markdown(runtime: Runtime, command: str) -> str:
         f"singly, {crowd['batch_us']:.1f} in a batch, and {crowd['threaded_us']:.1f} in a batch on two threads. With a "
         f"buffer each it takes {runtime.crowd['deform_us']:.1f}, and with nothing in the caches "
         f"{runtime.crowd['cold_us']:.0f}. The model takes {memory['model_bytes'] / 1000:.0f} kB in memory, an instance "
-        f"{memory['instance_bytes'] / 1000:.0f} kB, and model and mesh {memory['gpu_model_bytes'] / 1000:,.0f} kB on a "
-        f"GPU. Decimated by Blender to {runtime.lower['vertices']:,} vertices, it takes "
+        f"{memory['instance_bytes'] / 1000:.0f} kB, and model and mesh {memory['gpu_model_bytes'] / 1000:,.0f} "
+        f"kB on a GPU. Decimated by Blender to {runtime.lower['vertices']:,} vertices, it takes "
         f"{runtime.lower['bytes'] / 1000:.0f} kB and removes {_removed(runtime.lower):.1%} of skinning's mean error, "
         f"against {_removed(runtime.full):.1%} on the whole mesh.",
         targets_table(runtime_targets(runtime))])

@@ -162,7 +162,7 @@ void TrainSettings::declare_key_poses(Options& options) {
 
 void TrainSettings::declare_physics(Options& options) {
     const auto add = [&](const char* name, const char* value_name, auto& target, auto parse, const char* help) {
-        only_for("physics", options.value(name, value_name, target, parse, help));
+        only_for("physics", options.value(name, value_name, target, std::move(parse), help));
     };
     const auto parse_names = [](const std::string& text) { return text == "none" ? Patterns{} : parse_list(text); };
     PhysicsOptions& physics = options_.physics;

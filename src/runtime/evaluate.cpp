@@ -90,7 +90,8 @@ void write_deltas(const supple_instance& instance, std::span<const Target> targe
     size_t level = SUPPLE_LOWEST_LEVEL;
     for (const Target& target : targets) level = std::min(level, static_cast<size_t>(target.shown->level));
     // Where most of the mesh is still, clearing all of it at once is quicker.
-    if (output.writing == Writing::kAll && output.step == 3 && 3 * instance.model->plan.moved[level] < 2 * vertices) {
+    if (output.writing == Writing::kAll && output.step == 3 &&
+        size_t{3} * instance.model->plan.moved[level] < 2 * vertices) {
         for (const Target& target : targets) clear(vertices, 3, target.deltas);
         output.writing = Writing::kChosen;
     }
@@ -113,8 +114,8 @@ supple_status supple_evaluate_add(supple_instance* instance, const supple_pose* 
     return evaluate(instance, pose, Writing::kAdd, deltas, stride);
 }
 
-supple_status supple_evaluate_changes(supple_instance* instance, const supple_pose* pose, float tolerance, float* deltas,
-                                      size_t stride, int* changed) {
+supple_status supple_evaluate_changes(supple_instance* instance, const supple_pose* pose, float tolerance,
+                                      float* deltas, size_t stride, int* changed) {
     if (deltas == nullptr || !settle_stride(stride, kTriple) || !(tolerance >= 0 && tolerance <= 1))
         return SUPPLE_ERROR_ARGUMENT;
     Member member;

@@ -12,8 +12,8 @@
 
 #include "runtime/geometry/shade-inl.h"
 #include "runtime/layers-inl.h"
-#include "runtime/shapes-inl.h"
 #include "runtime/push-inl.h"
+#include "runtime/shapes-inl.h"
 #include "runtime/skin-inl.h"
 #include "runtime/sources-inl.h"
 #include "runtime/surface-inl.h"
@@ -25,12 +25,17 @@ namespace supple::runtime {
 
 std::span<const Kernels> supported_kernels() {
 #define SUPPLE_FORMS(kernel, space, fuses) \
-    { space::kernel<space::Form<1, fuses>>, space::kernel<space::Form<kGroup, fuses>> }
-#define SUPPLE_KERNELS_OF(name, space, fuses) \
-    { name, space::sources::read_sources, SUPPLE_FORMS(run_layers, space, fuses), SUPPLE_FORMS(write_shapes, space, fuses), space::show_values, space::skin, space::highest, space::surface::find_frames, space::surface::turn_by_surface, space::push::push_out, space::shading::shade }
+    { space::kernel<space::Form<1, (fuses)>>, space::kernel<space::Form<kGroup, (fuses)>> }
+#define SUPPLE_KERNELS_OF(name, space, fuses)                                                                          \
+    {                                                                                                                  \
+        name, space::sources::read_sources, SUPPLE_FORMS(run_layers, space, fuses),                                    \
+            SUPPLE_FORMS(write_shapes, space, fuses), space::show_values, space::skin, space::highest,                 \
+            space::surface::find_frames, space::surface::turn_by_surface, space::push::push_out, space::shading::shade \
+    }
 #define SUPPLE_KERNELS(name, space) SUPPLE_KERNELS_OF(name, space, false)
 #ifdef SUPPLE_CHOOSES_TARGET
-    static constexpr Kernels kKernels[] = {SUPPLE_KERNELS_OF("AVX-512 VNNI", N_AVX3, true), SUPPLE_TARGETS(SUPPLE_KERNELS)};
+    static constexpr Kernels kKernels[] = {SUPPLE_KERNELS_OF("AVX-512 VNNI", N_AVX3, true),
+                                           SUPPLE_TARGETS(SUPPLE_KERNELS)};
     const size_t first = first_supported_target();
     return std::span(kKernels).subspan(first == 0 && __builtin_cpu_supports("avx512vnni") ? 0 : first + 1);
 #else

@@ -12,7 +12,7 @@ constexpr float kMost = 32768, kAlways = INFINITY;
 // How many root mean squares a value's trained range is taken to be.
 constexpr float kSigmas = 4;
 // What each level may cost, between the strongest region alone and the whole.
-constexpr float kCostShares[kLevels] = {1, 0.55F, 0.25F, 0.05F};
+constexpr float kCostShares[kLevels] = {1, 0.7F, 0.35F, 0.04F};
 // Rough times, as numbers of weights that could be summed instead.
 constexpr float kVertexCost = 40, kStepCost = 1500;
 // A region goes as a whole, and so is missed less than a shape of its strongest patch, which would leave a seam.

@@ -64,7 +64,8 @@ HWY_INLINE void for_each_bone(const uint16_t* bones, size_t count, Visit visit) 
 
 // Leaves the blended matrix in as many vectors as it fills.
 template <size_t kInfluences, class D, size_t kVectors, class MatrixOf>
-HWY_INLINE void blend(D d, const supple_skin_job& job, size_t vertex, MatrixOf matrix_of, hn::Vec<D> (&sums)[kVectors]) {
+HWY_INLINE void blend(D d, const supple_skin_job& job, size_t vertex, MatrixOf matrix_of,
+                      hn::Vec<D> (&sums)[kVectors]) {
     const size_t count = kInfluences > 0 ? kInfluences : job.influences;
     for_each_bone<kInfluences>(job.bones + vertex * count, count, [&](size_t i, size_t bone) HWY_ATTR {
         const auto weight = hn::Set(d, job.weights[vertex * count + i]);
@@ -100,8 +101,9 @@ template <size_t kInfluences, bool kReadsOn, class MatrixOf>
 HWY_INLINE void skin_singly(const supple_skin_job job, size_t first, size_t end, MatrixOf matrix_of) {
     const auto load = [](const float* from) HWY_ATTR { return kReadsOn ? hn::LoadU(Four(), from) : load_triple(from); };
     const size_t rest_step = job.rest_stride / sizeof(float), delta_step = job.delta_stride / sizeof(float);
-    float* position = job.positions + first * (job.position_stride / sizeof(float));
-    for (size_t vertex = first; vertex < end; ++vertex, position += job.position_stride / sizeof(float)) {
+    const size_t step = job.position_stride / sizeof(float);
+    float* position = job.positions + first * step;
+    for (size_t vertex = first; vertex < end; ++vertex, position += step) {
         Quad point = load(job.rest + vertex * rest_step);
         if (job.deltas != nullptr) point += load(job.deltas + vertex * delta_step);
         store_triple(skin_point<kInfluences>(point, job, vertex, matrix_of), position);
@@ -126,7 +128,8 @@ HWY_INLINE size_t skin_in_fours([[maybe_unused]] const supple_skin_job job, [[ma
         return job.deltas != nullptr ? rest + hn::LoadU(d, job.deltas + 3 * first) : rest;
     };
     // Points are loaded ahead: in place, a load would wait for the store that it overlaps.
-    for (Wide next = job.vertex_count >= 10 ? load_points(0) : hn::Zero(d); vertex + 10 <= job.vertex_count; vertex += 4) {
+    for (Wide next = job.vertex_count >= 10 ? load_points(0) : hn::Zero(d); vertex + 10 <= job.vertex_count;
+         vertex += 4) {
         const Wide points = hn::IfThenElse(twelve, next, hn::Set(d, 1));
         next = load_points(vertex + 4);
         const auto terms = [&](size_t i) HWY_ATTR {

@@ -129,7 +129,8 @@ public:
             return false;
         }
         // Copies of copies would let a tiny file ask for a great deal of work.
-        if (layer.kind == format::LayerKind::kCopy && (copied_ += columns) > 4096 + file_.weights.size()) return false;
+        copied_ += layer.kind == format::LayerKind::kCopy ? columns : 0;
+        if (copied_ > 4096 + file_.weights.size()) return false;
         const uint64_t constants = format::constant_count(layer);
         if (layer.first_constant + constants + format::kSlackBytes / sizeof(float) > file_.constants.size() ||
             (layer.kind == format::LayerKind::kGated && product.rows % 2 != 0) ||
