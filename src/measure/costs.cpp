@@ -89,12 +89,12 @@ CrowdTimes time_crowd(const Player& player, const std::vector<Pose>& poses, size
                         for (size_t i = 0; i < instances; ++i)
                             require_played(cast.instances[i].evaluate<Point>(views[i], buffers[0]));
                     }},
-                   {&times.batched,
-                    [&](size_t frame) {
+                   {&times.batched, [&](size_t frame) {
                         set_poses(frame);
                         play_range(1, 0);
-                    }},
-                   {&times.on_threads, [&](size_t frame) {
+                    }}});
+    // By itself, since threads that sleep between turns are slow to get a core again.
+    time_in_turns({{&times.on_threads, [&](size_t frame) {
                         set_poses(frame);
                         parallel_for(jobs, [&](size_t range) { play_range(jobs, range); });
                     }}});

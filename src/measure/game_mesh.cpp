@@ -1,5 +1,7 @@
 #include "measure/game_mesh.h"
 
+#include <array>
+#include <map>
 #include <unordered_map>
 
 #include "base/error.h"
@@ -25,15 +27,26 @@ PaddedSkin skin_in_model_order(const Player& player) {
     return skin;
 }
 
+// Of the triangles, as an engine recomputes them. Vertices that were split at a seam share theirs.
+std::vector<Point> smooth_normals(const std::vector<Point>& rest, const std::vector<uint32_t>& corners) {
+    std::map<std::array<float, 3>, Point> sums;
+    const auto sum_at = [&](const Point& at) -> Point& {
+        return sums.try_emplace({at.x, at.y, at.z}, 0).first->second;
+    };
+    for (size_t first = 0; first < corners.size(); first += 3) {
+        const Point points[] = {rest[corners[first]], rest[corners[first + 1]], rest[corners[first + 2]]};
+        for (const Point& point : points) sum_at(point) += glm::cross(points[1] - points[0], points[2] - points[0]);
+    }
+    std::vector<Point> normals;
+    for (const Point& point : rest) normals.push_back(sum_at(point));
+    return directions(std::move(normals));
+}
+
 }  // namespace
 
 GameMesh make_game_mesh(const Player& player) {
-    const Rig& rig = player.rig();
-    GameMesh mesh = {player.to_model(rig.rest),
-                     directions(player.to_model(vertex_areas(rig, rig.rest))),
-                     {},
-                     player.model_corners(),
-                     skin_in_model_order(player)};
+    GameMesh mesh = {player.to_model(player.rig().rest), {}, {}, player.model_corners(), skin_in_model_order(player)};
+    mesh.normals = smooth_normals(mesh.rest, mesh.corners);
     for (const Point& normal : mesh.normals)
         mesh.tangents.push_back(glm::cross(normal, std::abs(normal.y) < 0.9F ? Point(0, 1, 0) : Point(1, 0, 0)));
     mesh.tangents = directions(std::move(mesh.tangents));

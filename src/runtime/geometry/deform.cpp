@@ -1,5 +1,5 @@
 // The fused path: deltas, skinning and shading, with nothing scattered in between.
-#include <algorithm>
+#include <cstring>
 
 #include "runtime/driver.h"
 #include "runtime/evaluate.h"
@@ -23,8 +23,10 @@ bool read_job(const supple_geometry* geometry, const supple_vertex_job* theirs, 
 }
 
 void copy_to_slots(const supple_geometry& geometry, const float* triples, size_t stride, float* to) {
-    for (const size_t vertex : geometry.model->patch_vertices)
-        to = std::copy_n(triples + vertex * (stride / sizeof(float)), 3, to);
+    for (const size_t vertex : geometry.model->patch_vertices) {
+        std::memcpy(to, triples + vertex * (stride / sizeof(float)), kTriple);
+        to += 3;
+    }
 }
 
 void add(const float* __restrict from, size_t count, float* __restrict to) {
@@ -52,7 +54,8 @@ void find_positions(const supple_geometry& geometry, const supple_instance& inst
     if (stage == SUPPLE_STAGE_AFTER_SKINNING) add(deltas, size_t{3} * count, positions);
     if (stage != SUPPLE_STAGE_SURFACE) return;
     instance.kernels->turn_by_surface(
-        *geometry.surface, {0, positions, kTriple, deltas, kTriple, positions, kTriple, spare + padded_floats(geometry)},
+        *geometry.surface,
+        {0, positions, kTriple, deltas, kTriple, positions, kTriple, spare + padded_floats(geometry)},
         SurfaceWork::kApply);
 }
 
