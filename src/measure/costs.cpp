@@ -1,5 +1,7 @@
 #include "measure/costs.h"
 
+#include <cmath>
+
 #include "base/parallel.h"
 #include "compute/crowd.h"
 #include "dataset/statistics.h"
@@ -65,39 +67,39 @@ std::vector<LevelLoss> measure_levels(const Player& player, const std::vector<Po
 
 CrowdTimes time_crowd(const Player& player, const std::vector<Pose>& poses, size_t instances) {
     const auto count = static_cast<uint32_t>(instances), jobs = static_cast<uint32_t>(thread_count());
+    constexpr double kThreadedMicroseconds = 1e6;
     Cast cast(player, poses, instances);
     std::vector buffers(size_t{jobs} * SUPPLE_BATCH_GROUP, player.rig().rest);
     std::vector<supple_instance*> handles;
     for (const runtime::Instance& instance : cast.instances) handles.push_back(instance.get());
     std::vector<supple_pose> views(instances);
     std::vector<float*> outputs(instances);
-    const supple_batch batch = {sizeof batch, count, handles.data(), views.data(), outputs.data()};
-    const auto play_range = [&](uint32_t ranges, size_t range) {
+    const auto play_range = [&](size_t frame, uint32_t ranges, size_t range) {
         const uint32_t first = supple_batch_split(count, ranges, static_cast<uint32_t>(range));
         const uint32_t end = supple_batch_split(count, ranges, static_cast<uint32_t>(range + 1));
-        for (size_t i = first; i < end; ++i)
+        for (size_t i = first; i < end; ++i) {
+            views[i] = cast.pose(frame, i);
             outputs[i] = &buffers[range * SUPPLE_BATCH_GROUP + i % SUPPLE_BATCH_GROUP][0].x;
-        require_played(supple_evaluate_batch(&batch, first, end - first));
-    };
-    const auto set_poses = [&](size_t frame) {
-        for (size_t i = 0; i < instances; ++i) views[i] = cast.pose(frame, i);
+        }
+        const supple_batch batch = {sizeof batch, end - first, handles.data() + first, views.data() + first,
+                                    outputs.data() + first};
+        require_played(supple_evaluate_batch(&batch, 0, batch.count));
     };
     CrowdTimes times = {.threads = jobs};
     time_in_turns({{&times.singly,
                     [&](size_t frame) {
-                        set_poses(frame);
                         for (size_t i = 0; i < instances; ++i)
-                            require_played(cast.instances[i].evaluate<Point>(views[i], buffers[0]));
+                            require_played(cast.instances[i].evaluate<Point>(cast.pose(frame, i), buffers[0]));
                     }},
-                   {&times.batched, [&](size_t frame) {
-                        set_poses(frame);
-                        play_range(1, 0);
-                    }}});
-    // By itself, since threads that sleep between turns are slow to get a core again.
-    time_in_turns({{&times.on_threads, [&](size_t frame) {
-                        set_poses(frame);
-                        parallel_for(jobs, [&](size_t range) { play_range(jobs, range); });
-                    }}});
+                   {&times.batched, [&](size_t frame) { play_range(frame, 1, 0); }}});
+    // Waking a thread can take milliseconds, which an engine's workers do not, so each plays its range for many frames.
+    const auto frames = static_cast<size_t>(std::ceil(kThreadedMicroseconds / times.batched));
+    times.on_threads = microseconds_of([&] {
+                           parallel_for(jobs, [&](size_t range) {
+                               for (size_t frame = 0; frame < frames; ++frame) play_range(frame, jobs, range);
+                           });
+                       }) /
+                       static_cast<double>(frames);
     for (double* time : {&times.singly, &times.batched, &times.on_threads}) *time /= count;
     return times;
 }
