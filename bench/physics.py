@@ -13,7 +13,7 @@ from .targets import Target
 
 FOLDER = WORK / "physics"
 # Each one's kind of animation file, and any options.
-EXAMPLES = {"flag": (".csv",), "sheet": (".csv", "--count", "100000"), "cape": (".fbx",), "jiggle": (".fbx",)}
+EXAMPLES = {"flag": [".csv"], "sheet": [".csv", "--count", "100000"], "cape": [".fbx"], "jiggle": [".fbx"]}
 POSE_DRIVEN = ("default", "global")
 
 

@@ -122,8 +122,9 @@ def runtime_markdown(runtime: Runtime, command: str) -> str:
         f"singly, {crowd['batch_us']:.1f} in a batch, and {crowd['threaded_us']:.1f} in a batch on two threads. With a "
         f"buffer each it takes {runtime.crowd['deform_us']:.1f}, and with nothing in the caches "
         f"{runtime.crowd['cold_us']:.0f}. The model takes {memory['model_bytes'] / 1000:.0f} kB in memory, an instance "
-        f"{memory['instance_bytes'] / 1000:.0f} kB, and model and mesh {memory['gpu_model_bytes'] / 1000:,.0f} "
-        f"kB on a GPU. Decimated by Blender to {runtime.lower['vertices']:,} vertices, it takes "
+        f"{memory['instance_bytes'] / 1000:.0f} kB, and model and mesh "
+        f"{memory['gpu_model_bytes'] / 1000:,.0f} kB on a GPU. "
+        f"Decimated by Blender to {runtime.lower['vertices']:,} vertices, it takes "
         f"{runtime.lower['bytes'] / 1000:.0f} kB and removes {_removed(runtime.lower):.1%} of skinning's mean error, "
         f"against {_removed(runtime.full):.1%} on the whole mesh.",
         targets_table(runtime_targets(runtime))])

@@ -58,7 +58,10 @@ def _time_blender() -> float:
 
 
 def clip_options(takes: list[Path]) -> list[str | Path]:
-    return [word for take in takes for word in ("--clip", take, take.with_suffix(".pc2"))]
+    options: list[str | Path] = []
+    for take in takes:
+        options += ["--clip", take, take.with_suffix(".pc2")]
+    return options
 
 
 def measure_skirt(baselines: str) -> Skirt:

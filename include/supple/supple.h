@@ -142,7 +142,8 @@ typedef struct supple_binding {
     uint32_t vertex_count;
     const float* rest;  /* the engine's float triples at the bind pose, in its own units and axes */
     size_t rest_stride; /* in bytes; 0 if packed */
-    /* For each of the engine's vertices, the model's that it was imported from, or SUPPLE_NO_VERTEX to leave it still. */
+    /* For each of the engine's vertices, the model's that it was imported from, or SUPPLE_NO_VERTEX to leave it still.
+     */
     const uint32_t* sources;
     /* Null, unless the mesh has another topology. Then each vertex has three sources, and here their three shares. */
     const float* shares;
@@ -200,7 +201,8 @@ typedef struct supple_pose {
 
 typedef struct supple_instance supple_instance;
 
-/* An instance holds its settings, its last two frames, any state, and scratch memory. On failure `*instance` is null. */
+/* An instance holds its settings, its last two frames, any state, and scratch memory. On failure `*instance` is null.
+ */
 supple_status supple_instance_create(const supple_model* model, supple_instance** instance);
 
 /* Null is allowed. */
@@ -241,8 +243,8 @@ float supple_level_tolerance(const supple_model* model, uint32_t level);
 /* As supple_evaluate, where `deltas` still holds what this instance's last frame gave. Regions whose bones and curves
  * have not moved cost nothing. One counts as still within `tolerance`, a share of its trained range; 0 is exact.
  * `changed`, which may be null, receives whether anything was written. */
-supple_status supple_evaluate_changes(supple_instance* instance, const supple_pose* pose, float tolerance, float* deltas,
-                                      size_t stride, int* changed);
+supple_status supple_evaluate_changes(supple_instance* instance, const supple_pose* pose, float tolerance,
+                                      float* deltas, size_t stride, int* changed);
 
 /* ---- Crowds ---- */
 
@@ -267,7 +269,8 @@ typedef struct supple_batch {
  * first failure is returned. */
 supple_status supple_evaluate_batch(const supple_batch* batch, uint32_t first, uint32_t count);
 
-/* Cuts `count` instances into `jobs` even ranges of whole groups. Range i runs from the result for i to that for i + 1. */
+/* Cuts `count` instances into `jobs` even ranges of whole groups. Range i runs from the result for i to that for i + 1.
+ */
 uint32_t supple_batch_split(uint32_t count, uint32_t jobs, uint32_t index);
 
 /* ---- The two halves of supple_evaluate ---- */
@@ -463,7 +466,8 @@ typedef struct supple_box {
 
 /* A box that holds every vertex in this pose, whatever the model does, from the bones alone. Skin weights must sum to
  * one. `margin` is the longest offset that the engine's blend shapes add. */
-supple_status supple_find_bounds(const supple_geometry* geometry, const supple_pose* pose, float margin, supple_box* box);
+supple_status supple_find_bounds(const supple_geometry* geometry, const supple_pose* pose, float margin,
+                                 supple_box* box);
 
 /* ---- Linear skinning, for callers who have none ---- */
 

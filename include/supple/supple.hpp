@@ -150,7 +150,8 @@ public:
     [[nodiscard]] supple_status evaluate_changes(const supple_pose& pose, float tolerance, std::span<Vertex> deltas,
                                                  int* changed = nullptr) noexcept {
         if (deltas.size() < vertex_count_) return SUPPLE_ERROR_ARGUMENT;
-        return supple_evaluate_changes(get(), &pose, tolerance, reinterpret_cast<float*>(deltas.data()), sizeof(Vertex), changed);
+        return supple_evaluate_changes(get(), &pose, tolerance, reinterpret_cast<float*>(deltas.data()), sizeof(Vertex),
+                                       changed);
     }
 
     // Of the last frame, or the one before. No `vertices` stands for all.
@@ -159,8 +160,12 @@ public:
                                        bool previous = false) noexcept {
         if (deltas.size() < (vertices.empty() ? vertex_count_ : vertices.size()) || vertices.size() > UINT32_MAX)
             return SUPPLE_ERROR_ARGUMENT;
-        const supple_decode_job job = {sizeof job, reinterpret_cast<float*>(deltas.data()), sizeof(Vertex),
-                                       vertices.empty() ? nullptr : vertices.data(), static_cast<uint32_t>(vertices.size()), previous ? 1 : 0};
+        const supple_decode_job job = {sizeof job,
+                                       reinterpret_cast<float*>(deltas.data()),
+                                       sizeof(Vertex),
+                                       vertices.empty() ? nullptr : vertices.data(),
+                                       static_cast<uint32_t>(vertices.size()),
+                                       previous ? 1 : 0};
         return supple_decode(get(), &job);
     }
 
@@ -246,7 +251,8 @@ public:
     const supple_geometry* get() const noexcept { return geometry_.get(); }
     size_t scratch_floats() const noexcept { return supple_geometry_scratch_floats(get()); }
 
-    [[nodiscard]] supple_status deform(Instance& instance, const supple_pose& pose, const supple_vertex_job& job) const noexcept {
+    [[nodiscard]] supple_status deform(Instance& instance, const supple_pose& pose,
+                                       const supple_vertex_job& job) const noexcept {
         return supple_deform(get(), instance.get(), &pose, &job);
     }
 

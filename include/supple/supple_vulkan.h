@@ -39,8 +39,8 @@ supple_status supple_vulkan_buffers_create(const supple_vulkan* vulkan, const Vk
 /* Once the GPU is done with it. Null is allowed. */
 void supple_vulkan_buffers_free(supple_vulkan_buffers* set);
 
-/* Outside a render pass. It refuses records that pass the end of buffer 1, and the shaders leave out slots that pass the
- * end of buffer 3 or 4. It replaces the bound compute pipeline, set 0 and the push constants. The caller adds the
+/* Outside a render pass. It refuses records that pass the end of buffer 1, and the shaders leave out slots that pass
+ * the end of buffer 3 or 4. It replaces the bound compute pipeline, set 0 and the push constants. The caller adds the
  * barriers after its uploads, and between these compute writes and its own use of the vertices. Never allocates. */
 supple_status supple_vulkan_record(const supple_vulkan_buffers* set, const supple_gpu_model* model,
                                    const supple_gpu_job* job, VkCommandBuffer commands);

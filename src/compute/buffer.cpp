@@ -19,7 +19,8 @@ Buffer::Buffer(const Device& device, size_t bytes, Home home) : cleanup_(device)
     buffer_ = SUPPLE_VK_MAKE(cleanup_, Buffer, {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size_, usage});
     VkMemoryRequirements requirements{};
     SUPPLE_VK(device, vkGetBufferMemoryRequirements)(device.get(), buffer_, &requirements);
-    constexpr VkMemoryPropertyFlags kMappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    constexpr VkMemoryPropertyFlags kMappable =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     VkDeviceMemory memory =
         cleanup_.keep(home == Home::kHost ? device.allocate(requirements, kMappable, VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
                                           : device.allocate(requirements, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT),
@@ -38,7 +39,9 @@ void Buffer::record_copy(VkCommandBuffer commands, const Buffer& to, const VkBuf
 void Buffer::write(size_t offset, std::span<const std::byte> bytes) const {
     const Buffer staged(cleanup_.device(), bytes.size(), Home::kHost);
     std::ranges::copy(bytes, staged.mapped());
-    cleanup_.device().run([&](VkCommandBuffer commands) { staged.record_copy(commands, *this, {0, offset, bytes.size()}); });
+    cleanup_.device().run([&](VkCommandBuffer commands) {
+        staged.record_copy(commands, *this, {0, offset, bytes.size()});
+    });
 }
 
 void Buffer::read(size_t offset, std::span<std::byte> bytes) const {

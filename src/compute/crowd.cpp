@@ -11,7 +11,8 @@ namespace {
 constexpr size_t kMostWorkBytes = 256'000'000;
 
 void check(supple_status status) {
-    if (status != SUPPLE_OK) throw Error("gpu_failed", "the GPU runtime refused a call", supple_status_text(status), "");
+    if (status != SUPPLE_OK)
+        throw Error("gpu_failed", "the GPU runtime refused a call", supple_status_text(status), "");
 }
 
 supple_gpu_model* pack(const supple_geometry& geometry) {
@@ -41,9 +42,13 @@ supple_gpu_sizes gpu_sizes(const supple_geometry& geometry) {
     return sizes;
 }
 
-supple_gpu_job Crowd::deltas() { return {sizeof(supple_gpu_job), 0, 0, 0, 12, 0, SUPPLE_GPU_ABSENT, SUPPLE_GPU_ABSENT, 0, 1}; }
+supple_gpu_job Crowd::deltas() {
+    return {sizeof(supple_gpu_job), 0, 0, 0, 12, 0, SUPPLE_GPU_ABSENT, SUPPLE_GPU_ABSENT, 0, 1};
+}
 
-supple_gpu_job Crowd::positions_and_normals() { return {sizeof(supple_gpu_job), 0, 0, 0, 24, 0, 12, SUPPLE_GPU_ABSENT}; }
+supple_gpu_job Crowd::positions_and_normals() {
+    return {sizeof(supple_gpu_job), 0, 0, 0, 24, 0, 12, SUPPLE_GPU_ABSENT};
+}
 
 Crowd::Crowd(const Device& device, const supple_geometry& geometry, uint32_t slots, const supple_gpu_job& layout)
     : device_(device),
@@ -62,7 +67,8 @@ Crowd::Crowd(const Device& device, const supple_geometry& geometry, uint32_t slo
     supple_vulkan* vulkan = nullptr;
     check(supple_vulkan_create(&options, &vulkan));
     vulkan_.reset(vulkan);
-    const VkDescriptorBufferInfo buffers[] = {model_data_.whole(), frames_.whole(), work_.whole(), state_.whole(), vertices_.whole()};
+    const VkDescriptorBufferInfo buffers[] = {model_data_.whole(), frames_.whole(), work_.whole(), state_.whole(),
+                                              vertices_.whole()};
     supple_vulkan_buffers* set = nullptr;
     check(supple_vulkan_buffers_create(vulkan, buffers, &set));
     set_.reset(set);
@@ -70,7 +76,8 @@ Crowd::Crowd(const Device& device, const supple_geometry& geometry, uint32_t slo
 
 void Crowd::pose(uint32_t index, supple_instance* instance, const supple_pose& pose) const {
     check((index + size_t{1}) * sizes_.frame_bytes <= staged_frames_.size()
-              ? supple_gpu_write_frame(model_.get(), instance, &pose, index, staged_frames_.mapped() + index * sizes_.frame_bytes)
+              ? supple_gpu_write_frame(model_.get(), instance, &pose, index,
+                                       staged_frames_.mapped() + index * sizes_.frame_bytes)
               : SUPPLE_ERROR_ARGUMENT);
 }
 

@@ -71,23 +71,38 @@ void Device::create_instance(const DeviceRequest& request) {
     const bool validates = variable("SUPPLE_GPU_VALIDATION") == "1";
     const char* layer = "VK_LAYER_KHRONOS_validation";
     std::vector<const char*> extensions = request.window_extensions;
-    if (validates) extensions.insert(extensions.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
+    if (validates)
+        extensions.insert(extensions.end(),
+                          {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
     const VkValidationFeatureEnableEXT hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     const VkValidationFeaturesEXT features = {VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &hazards};
-    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Supple", .apiVersion = VK_API_VERSION_1_0};
-    const VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, validates ? &features : nullptr, 0, &application,
-                                       validates ? 1U : 0U, &layer, static_cast<uint32_t>(extensions.size()), extensions.data()};
+    const VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Supple", .apiVersion = VK_API_VERSION_1_0};
+    const VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                       validates ? &features : nullptr,
+                                       0,
+                                       &application,
+                                       validates ? 1U : 0U,
+                                       &layer,
+                                       static_cast<uint32_t>(extensions.size()),
+                                       extensions.data()};
     VkInstance instance = VK_NULL_HANDLE;
     const VkResult result = SUPPLE_VK(*this, vkCreateInstance)(&info, nullptr, &instance);
-    if (result == VK_ERROR_LAYER_NOT_PRESENT) refuse("SUPPLE_GPU_VALIDATION is set, and the validation layers are not installed.");
+    if (result == VK_ERROR_LAYER_NOT_PRESENT)
+        refuse("SUPPLE_GPU_VALIDATION is set, and the validation layers are not installed.");
     if (result != VK_SUCCESS) refuse("Vulkan finds no driver.");
     instance_ = instance;
     if (!validates) return;
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
-        VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT, nullptr, 0,
+        VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        nullptr,
+        0,
         VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT, complain, &complaints_};
-    require(SUPPLE_VK(*this, vkCreateDebugUtilsMessengerEXT)(instance_, &messenger, nullptr, &messenger_), "starting validation");
+        VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        complain,
+        &complaints_};
+    require(SUPPLE_VK(*this, vkCreateDebugUtilsMessengerEXT)(instance_, &messenger, nullptr, &messenger_),
+            "starting validation");
 }
 
 void Device::choose_device(const DeviceRequest& request) {
@@ -121,8 +136,9 @@ void Device::choose_device(const DeviceRequest& request) {
 void Device::create_device(const DeviceRequest& request) {
     const float priority = 1;
     const char* swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family_, 1, &priority};
-    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue, 0, nullptr,
+    const VkDeviceQueueCreateInfo queue = {
+        VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, family_, 1, &priority};
+    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,        nullptr,   0, 1, &queue, 0, nullptr,
                                      request.window_extensions.empty() ? 0U : 1U, &swapchain};
     require(SUPPLE_VK(*this, vkCreateDevice)(physical_, &info, nullptr, &device_), "starting");
     SUPPLE_VK(*this, vkGetDeviceQueue)(device_, family_, 0, &queue_);
@@ -135,8 +151,11 @@ VkDeviceMemory Device::allocate(const VkMemoryRequirements& requirements, VkMemo
     VkDeviceMemory memory = VK_NULL_HANDLE;
     for (const VkMemoryPropertyFlags flags : {needed | wished, needed}) {
         for (uint32_t type = 0; type < types.memoryTypeCount; ++type) {
-            if ((requirements.memoryTypeBits >> type & 1) == 0 || (types.memoryTypes[type].propertyFlags & flags) != flags) continue;
-            const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, type};
+            if ((requirements.memoryTypeBits >> type & 1) == 0 ||
+                (types.memoryTypes[type].propertyFlags & flags) != flags)
+                continue;
+            const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size,
+                                               type};
             if (SUPPLE_VK(*this, vkAllocateMemory)(device_, &info, nullptr, &memory) == VK_SUCCESS) return memory;
         }
     }
@@ -147,28 +166,38 @@ VkDeviceMemory Device::allocate(const VkMemoryRequirements& requirements, VkMemo
 void Device::barrier(VkCommandBuffer commands) const {
     const VkMemoryBarrier all = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
                                  VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-    SUPPLE_VK(*this, vkCmdPipelineBarrier)(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &all, 0, nullptr, 0, nullptr);
+    SUPPLE_VK(*this, vkCmdPipelineBarrier)
+    (commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &all, 0, nullptr, 0,
+     nullptr);
 }
 
 void Device::run(const std::function<void(VkCommandBuffer)>& record) const {
     Cleanup cleanup(*this);
-    VkCommandPool pool = SUPPLE_VK_MAKE(cleanup, CommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, family_});
+    VkCommandPool pool =
+        SUPPLE_VK_MAKE(cleanup, CommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, family_});
     VkFence fence = SUPPLE_VK_MAKE(cleanup, Fence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
-    const VkCommandBufferAllocateInfo wanted = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    const VkCommandBufferAllocateInfo wanted = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool,
+                                                VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
     VkCommandBuffer commands = VK_NULL_HANDLE;
     require(SUPPLE_VK(*this, vkAllocateCommandBuffers)(device_, &wanted, &commands), "recording");
-    const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                            VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     require(SUPPLE_VK(*this, vkBeginCommandBuffer)(commands, &begin), "recording");
     // Neither barrier holds up the work of other threads.
-    const VkMemoryBarrier before = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, 0, VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-    const VkMemoryBarrier after = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
+    const VkMemoryBarrier before = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, 0,
+                                    VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    const VkMemoryBarrier after = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+                                   VK_ACCESS_HOST_READ_BIT};
     const auto add_barrier = SUPPLE_VK(*this, vkCmdPipelineBarrier);
-    add_barrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &before, 0, nullptr, 0, nullptr);
+    add_barrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &before, 0,
+                nullptr, 0, nullptr);
     record(commands);
-    add_barrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &after, 0, nullptr, 0, nullptr);
+    add_barrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &after, 0, nullptr, 0,
+                nullptr);
     require(SUPPLE_VK(*this, vkEndCommandBuffer)(commands), "recording");
     {
-        const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+        const VkSubmitInfo submit = {
+            .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
         const std::lock_guard lock(queue_mutex_);
         require(SUPPLE_VK(*this, vkQueueSubmit)(queue_, 1, &submit, fence), "taking work");
     }
@@ -177,7 +206,8 @@ void Device::run(const std::function<void(VkCommandBuffer)>& record) const {
 
 double Device::time(const std::function<void(VkCommandBuffer)>& record) const {
     Cleanup cleanup(*this);
-    VkQueryPool clock = SUPPLE_VK_MAKE(cleanup, QueryPool, {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2});
+    VkQueryPool clock = SUPPLE_VK_MAKE(
+        cleanup, QueryPool, {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2});
     run([&](VkCommandBuffer commands) {
         SUPPLE_VK(*this, vkCmdResetQueryPool)(commands, clock, 0, 2);
         SUPPLE_VK(*this, vkCmdWriteTimestamp)(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, clock, 0);

@@ -91,8 +91,8 @@ public:
     }
 
     template <class Info, class Handle, class Destroy>
-    Handle make(VkResult(VKAPI_PTR* create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*), Destroy destroy,
-                const Info& info, const char* doing) {
+    Handle make(VkResult(VKAPI_PTR* create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+                Destroy destroy, const Info& info, const char* doing) {
         Handle handle = VK_NULL_HANDLE;
         require(create(device_.get(), &info, nullptr, &handle), doing);
         return keep(handle, destroy);
@@ -106,7 +106,7 @@ private:
 };
 
 // Such as SUPPLE_VK_MAKE(cleanup, Fence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}).
-#define SUPPLE_VK_MAKE(cleanup, Type, ...)                                                                     \
+#define SUPPLE_VK_MAKE(cleanup, Type, ...)                                                                        \
     (cleanup).make(SUPPLE_VK((cleanup).device(), vkCreate##Type), SUPPLE_VK((cleanup).device(), vkDestroy##Type), \
                    Vk##Type##CreateInfo __VA_ARGS__, "making a " #Type)
 

@@ -54,8 +54,9 @@ bool read_job(const supple_gpu_model& model, const supple_gpu_job* theirs, suppl
     };
     const bool shades = job.normal_offset != kAbsent || job.tangent_offset != kAbsent;
     const bool needs_position = job.has_offsets != 0 || job.deltas_only != 0;
-    return job.vertex_stride % 4 == 0 && job.vertex_stride > 0 && fits(job.position_offset) && fits(job.normal_offset) &&
-           fits(job.tangent_offset) && (job.tangent_offset == kAbsent || model.geometry->has_tangents) &&
+    return job.vertex_stride % 4 == 0 && job.vertex_stride > 0 && fits(job.position_offset) &&
+           fits(job.normal_offset) && fits(job.tangent_offset) &&
+           (job.tangent_offset == kAbsent || model.geometry->has_tangents) &&
            (!needs_position || job.position_offset != kAbsent) &&
            (job.deltas_only != 0 ? !shades : runtime::can_skin(*model.geometry)) &&
            (uint64_t{job.first_record} + job.record_count) * model.words[kFrameQuads] <= UINT32_MAX;
@@ -72,7 +73,8 @@ supple_status list_passes(const supple_gpu_model* model, const supple_gpu_job* j
     const size_t at_once = std::min(kMostRecordsAtOnce, groups_at_once * runtime::kGroup);
     if (at_once == 0) return SUPPLE_ERROR_ARGUMENT;
     const uint32_t vertices = words[kVertexCount], stride = work.vertex_stride / 4;
-    const auto slots = static_cast<uint32_t>(std::min<uint64_t>(slot_count, UINT32_MAX / (uint64_t{vertices} * stride)));
+    const auto slots =
+        static_cast<uint32_t>(std::min<uint64_t>(slot_count, UINT32_MAX / (uint64_t{vertices} * stride)));
     const auto in_words = [](uint32_t offset) { return offset == kAbsent ? kAbsent : offset / 4; };
     for (size_t done = 0; done < work.record_count; done += at_once) {
         const auto count = static_cast<uint32_t>(std::min(at_once, work.record_count - done));
@@ -80,16 +82,18 @@ supple_status list_passes(const supple_gpu_model* model, const supple_gpu_job* j
             const supple_gpu_pass pass = {
                 step.shader,
                 {(step.item_count + kThreads - 1) / kThreads, step.shader <= kShapesShader ? (count + 3) / 4 : count},
-                {static_cast<uint32_t>(work.first_record + done), count, step.table, step.item_count, mode, slots, stride,
-                 in_words(work.position_offset), in_words(work.normal_offset), in_words(work.tangent_offset)}};
+                {static_cast<uint32_t>(work.first_record + done), count, step.table, step.item_count, mode, slots,
+                 stride, in_words(work.position_offset), in_words(work.normal_offset), in_words(work.tangent_offset)}};
             dispatch(user, &pass);
         };
         for (const Step& step : std::span(model->steps.data(), model->step_count)) run(step, 0);
-        run({kShapesShader, 0, vertices}, (work.has_offsets != 0 ? kHasOffsets : 0) | (work.deltas_only != 0 ? kDeltasOnly : 0));
+        run({kShapesShader, 0, vertices},
+            (work.has_offsets != 0 ? kHasOffsets : 0) | (work.deltas_only != 0 ? kDeltasOnly : 0));
         if (work.deltas_only != 0) continue;
         if (words[kStage] == SUPPLE_STAGE_SURFACE) {
             run({kSurfaceShader, 0, vertices}, kFindFrames);
-            for (uint32_t pass = 0; pass < words[kSmoothing]; ++pass) run({kSurfaceShader, pass % 2, vertices}, kAverageFrames);
+            for (uint32_t pass = 0; pass < words[kSmoothing]; ++pass)
+                run({kSurfaceShader, pass % 2, vertices}, kAverageFrames);
             run({kSurfaceShader, words[kSmoothing] % 2, vertices}, kApplyFrames);
         }
         run({kShadeShader, 0, vertices}, 0);
@@ -107,7 +111,8 @@ supple_status supple_gpu_write_frame(const supple_gpu_model* model, supple_insta
     if (model == nullptr || record == nullptr || instance == nullptr || instance->model != model->geometry->model)
         return SUPPLE_ERROR_ARGUMENT;
     Member member;
-    if (const supple_status status = admit(instance, pose, member, Reads::kForDynamics); status != SUPPLE_OK) return status;
+    if (const supple_status status = admit(instance, pose, member, Reads::kForDynamics); status != SUPPLE_OK)
+        return status;
     const supple_pose& given = member.pose;
     if (!is_finite(given)) return SUPPLE_ERROR_POSE;
 
@@ -133,7 +138,8 @@ supple_status supple_gpu_write_frame(const supple_gpu_model* model, supple_insta
 }
 
 const char* supple_gpu_shader_name(uint32_t shader) {
-    constexpr const char* kNames[SUPPLE_GPU_SHADERS] = {"inputs", "layers", "keys", "weights", "shapes", "surface", "shade"};
+    constexpr const char* kNames[SUPPLE_GPU_SHADERS] = {"inputs", "layers",  "keys", "weights",
+                                                        "shapes", "surface", "shade"};
     return shader < SUPPLE_GPU_SHADERS ? kNames[shader] : nullptr;
 }
 

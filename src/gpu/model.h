@@ -7,7 +7,15 @@
 namespace supple::gpu {
 
 // In the order of supple_gpu_shader_name.
-enum Shader : uint8_t { kInputsShader, kLayersShader, kKeysShader, kWeightsShader, kShapesShader, kSurfaceShader, kShadeShader };
+enum Shader : uint8_t {
+    kInputsShader,
+    kLayersShader,
+    kKeysShader,
+    kWeightsShader,
+    kShapesShader,
+    kSurfaceShader,
+    kShadeShader
+};
 
 // A pass of the driver: one of the model buffer's tables, with a thread for each item.
 struct Step {

@@ -39,7 +39,8 @@ constexpr std::span<const uint32_t> kShaders[SUPPLE_GPU_SHADERS] = {k_inputs, k_
 
 void* allocate(const VkAllocationCallbacks* callbacks, size_t bytes) {
     if (callbacks == nullptr) return std::malloc(bytes);
-    return callbacks->pfnAllocation(callbacks->pUserData, bytes, alignof(std::max_align_t), VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
+    return callbacks->pfnAllocation(callbacks->pUserData, bytes, alignof(std::max_align_t),
+                                    VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
 }
 
 void release(const VkAllocationCallbacks* callbacks, void* memory) {
@@ -50,13 +51,15 @@ bool create_pipeline(supple_vulkan& vk, size_t shader) {
     const supple_vulkan_options& options = vk.options;
     const VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
                                            kShaders[shader].size_bytes(), kShaders[shader].data()};
-    VkComputePipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"},
-        .layout = vk.layout};
-    if (vk.vkCreateShaderModule(options.device, &code, options.allocator, &info.stage.module) != VK_SUCCESS) return false;
-    const VkResult result =
-        vk.vkCreateComputePipelines(options.device, options.pipeline_cache, 1, &info, options.allocator, &vk.pipelines[shader]);
+    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                  .pName = "main"},
+                                        .layout = vk.layout};
+    if (vk.vkCreateShaderModule(options.device, &code, options.allocator, &info.stage.module) != VK_SUCCESS)
+        return false;
+    const VkResult result = vk.vkCreateComputePipelines(options.device, options.pipeline_cache, 1, &info,
+                                                        options.allocator, &vk.pipelines[shader]);
     vk.vkDestroyShaderModule(options.device, info.stage.module, options.allocator);
     return result == VK_SUCCESS;
 }
@@ -68,9 +71,11 @@ bool create_pipelines(supple_vulkan& vk) {
     const VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
                                                  SUPPLE_GPU_BUFFERS, bindings};
     const VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(supple_gpu_pass::constants)};
-    const VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &vk.set_layout, 1, &constants};
-    bool is_made = vk.vkCreateDescriptorSetLayout(vk.options.device, &set, vk.options.allocator, &vk.set_layout) == VK_SUCCESS &&
-                   vk.vkCreatePipelineLayout(vk.options.device, &layout, vk.options.allocator, &vk.layout) == VK_SUCCESS;
+    const VkPipelineLayoutCreateInfo layout = {
+        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &vk.set_layout, 1, &constants};
+    bool is_made =
+        vk.vkCreateDescriptorSetLayout(vk.options.device, &set, vk.options.allocator, &vk.set_layout) == VK_SUCCESS &&
+        vk.vkCreatePipelineLayout(vk.options.device, &layout, vk.options.allocator, &vk.layout) == VK_SUCCESS;
     for (size_t shader = 0; shader < SUPPLE_GPU_SHADERS && is_made; ++shader) is_made = create_pipeline(vk, shader);
     return is_made;
 }
@@ -79,12 +84,14 @@ bool fill_set(supple_vulkan_buffers& made, const VkDescriptorBufferInfo* buffers
     const supple_vulkan& vk = *made.vulkan;
     const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SUPPLE_GPU_BUFFERS};
     const VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size};
-    if (vk.vkCreateDescriptorPool(vk.options.device, &pool, vk.options.allocator, &made.pool) != VK_SUCCESS) return false;
-    const VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, made.pool, 1, &vk.set_layout};
+    if (vk.vkCreateDescriptorPool(vk.options.device, &pool, vk.options.allocator, &made.pool) != VK_SUCCESS)
+        return false;
+    const VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, made.pool, 1,
+                                             &vk.set_layout};
     if (vk.vkAllocateDescriptorSets(vk.options.device, &set, &made.set) != VK_SUCCESS) return false;
     for (uint32_t i = 0; i < SUPPLE_GPU_BUFFERS; ++i) {
-        const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, made.set, i, 0, 1,
-                                            VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, nullptr, &buffers[i]};
+        const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, made.set,   i, 0, 1,
+                                            VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,      nullptr, &buffers[i]};
         vk.vkUpdateDescriptorSets(vk.options.device, 1, &write, 0, nullptr);
         made.lengths[i] = buffers[i].range;
     }
@@ -119,8 +126,9 @@ supple_status supple_vulkan_create(const supple_vulkan_options* options, supple_
     supple_vulkan vk = {supple::runtime::read_sized(*options)};
     if (vk.options.device == VK_NULL_HANDLE || vk.options.get_device_proc_addr == nullptr) return SUPPLE_ERROR_ARGUMENT;
     bool has_all = true;
-#define SUPPLE_FIND(name) \
-    has_all &= (vk.name = reinterpret_cast<PFN_##name>(vk.options.get_device_proc_addr(vk.options.device, #name))) != nullptr;
+#define SUPPLE_FIND(name)                                                                                             \
+    has_all &= (vk.name = reinterpret_cast<PFN_##name>(vk.options.get_device_proc_addr(vk.options.device, #name))) != \
+               nullptr;
     SUPPLE_FUNCTIONS(SUPPLE_FIND)
     if (!has_all) return SUPPLE_ERROR_DEVICE;
     void* memory = allocate(vk.options.allocator, sizeof vk);
@@ -137,7 +145,8 @@ supple_status supple_vulkan_create(const supple_vulkan_options* options, supple_
 void supple_vulkan_free(supple_vulkan* vulkan) {
     if (vulkan == nullptr) return;
     const supple_vulkan_options& options = vulkan->options;
-    for (VkPipeline pipeline : vulkan->pipelines) vulkan->vkDestroyPipeline(options.device, pipeline, options.allocator);
+    for (VkPipeline pipeline : vulkan->pipelines)
+        vulkan->vkDestroyPipeline(options.device, pipeline, options.allocator);
     vulkan->vkDestroyPipelineLayout(options.device, vulkan->layout, options.allocator);
     vulkan->vkDestroyDescriptorSetLayout(options.device, vulkan->set_layout, options.allocator);
     release(options.allocator, vulkan);
@@ -179,13 +188,14 @@ supple_status supple_vulkan_record(const supple_vulkan_buffers* set, const suppl
     }
     const supple_gpu_job work = supple::runtime::read_sized(*job);
     const VkDeviceSize* lengths = set->lengths;
-    if (lengths[0] < sizes.model_bytes || (uint64_t{work.first_record} + work.record_count) * sizes.frame_bytes > lengths[1] ||
+    if (lengths[0] < sizes.model_bytes ||
+        (uint64_t{work.first_record} + work.record_count) * sizes.frame_bytes > lengths[1] ||
         work.work_bytes > lengths[2] || work.vertex_stride == 0) {
         return SUPPLE_ERROR_ARGUMENT;
     }
     uint64_t slots = lengths[4] / work.vertex_stride / model->geometry->slots.size();
     if (sizes.state_bytes > 0) slots = std::min(slots, lengths[3] / sizes.state_bytes);
     Recording recording = {*set, commands};
-    return supple::gpu::list_passes(model, job, static_cast<uint32_t>(std::min<uint64_t>(slots, UINT32_MAX)), record_pass,
-                                    &recording);
+    return supple::gpu::list_passes(model, job, static_cast<uint32_t>(std::min<uint64_t>(slots, UINT32_MAX)),
+                                    record_pass, &recording);
 }

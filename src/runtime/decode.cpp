@@ -28,7 +28,8 @@ Triple delta_of(const supple_model& part, const Shown& shown, uint32_t vertex) {
     Triple delta{};
     for (size_t axis = 0, row = size_t{3} * (part.places[vertex] - plan.first_place); axis < 3; ++axis, ++row) {
         int64_t sum = 0;
-        for (size_t column = 0; column < matrix.columns; ++column) sum += int64_t{matrix.at(row, column)} * values[column];
+        for (size_t column = 0; column < matrix.columns; ++column)
+            sum += int64_t{matrix.at(row, column)} * values[column];
         delta[axis] = static_cast<float>(static_cast<int32_t>(sum)) * (part.file.patches[patch].scale * shown.weight);
     }
     return shown.turns ? turned(shown.turn.data(), delta) : delta;
@@ -48,7 +49,8 @@ uint32_t write_morph(const supple_model& part, size_t patch, size_t column, uint
         for (size_t axis = 0; axis < 3; ++axis)
             delta[axis] = static_cast<float>(matrix.at(3 * (place - first) + axis, column)) * scale;
         *vertices++ = vertex;
-        deltas = std::ranges::copy(part.file.binding.empty() ? delta : turned(part.file.binding[0].turn, delta), deltas).out;
+        deltas =
+            std::ranges::copy(part.file.binding.empty() ? delta : turned(part.file.binding[0].turn, delta), deltas).out;
     };
     for (size_t place = first; place < end; ++place) write(place, part.patch_vertices[place]);
     for (const CopiedPlace& copy : copies) write(copy.place, copy.vertex);

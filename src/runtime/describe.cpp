@@ -91,8 +91,8 @@ supple_status supple_describe(const supple_model* model, supple_description* des
                                      .blend_seconds = blend_seconds(model),
                                      .surface_smoothing = info.smoothing,
                                      .has_base = info.has_base,
-.model_bytes = allocated_bytes(*model),
-.instance_bytes = instance_bytes(*model)},
+                                     .model_bytes = allocated_bytes(*model),
+                                     .instance_bytes = instance_bytes(*model)},
                                     *description);
     return SUPPLE_OK;
 }

@@ -57,7 +57,7 @@ enum class Writing : uint8_t {
 // How a part's deltas are written.
 struct Output {
     Writing writing;
-    size_t step;                       // from one vertex to the next, in floats
+    size_t step;                      // from one vertex to the next, in floats
     const uint32_t* slots = nullptr;  // for kAdd: where each vertex is, if not in its own order
 };
 

@@ -38,7 +38,8 @@ HWY_INLINE void clamp(const float* constants, size_t all, size_t count, const fl
     const Floats d;
     for (size_t i = 0; i < count; i += kLanes) {
         const auto value = hn::LoadU(d, rows + i) * hn::LoadU(d, constants + i);
-        store_values(d, hn::Min(hn::Max(value, hn::LoadU(d, constants + all + i)), hn::LoadU(d, constants + 2 * all + i)),
+        store_values(d,
+                     hn::Min(hn::Max(value, hn::LoadU(d, constants + all + i)), hn::LoadU(d, constants + 2 * all + i)),
                      outputs + i);
     }
 }
@@ -68,8 +69,9 @@ HWY_INLINE void run_layer(const supple_model& part, const format::Layer& layer, 
             store_values(d, sums * hn::LoadU(d, constants + row), scratches[i].values + plan.first_output + row);
         });
     }
-    multiply<F>(matrix, rows, operands, [&](size_t i, size_t row, hn::Vec<Floats> sums)
-                                            HWY_ATTR { hn::StoreU(sums, d, scratches[i].rows + row); });
+    multiply<F>(matrix, rows, operands, [&](size_t i, size_t row, hn::Vec<Floats> sums) HWY_ATTR {
+        hn::StoreU(sums, d, scratches[i].rows + row);
+    });
     for (size_t i = 0; i < F::kInstances; ++i) {
         int16_t* outputs = scratches[i].values + plan.first_output;
         if (layer.kind == format::LayerKind::kGated) {

@@ -77,7 +77,8 @@ supple_status prepare(supple_model& part) {
         return SUPPLE_ERROR_MEMORY;
     }
     if (!list_patch_vertices(part, counters.get(), counters.get() + patches)) return SUPPLE_ERROR_DAMAGED;
-    if (!part.places.make(part.allocator, vertices) || !part.copied_places.make(part.allocator, part.file.copies.size()))
+    if (!part.places.make(part.allocator, vertices) ||
+        !part.copied_places.make(part.allocator, part.file.copies.size()))
         return SUPPLE_ERROR_MEMORY;
     index_places(part);
     return make_plan(part) ? SUPPLE_OK : SUPPLE_ERROR_MEMORY;

@@ -26,7 +26,8 @@ struct supple_model {
     supple::runtime::Sections file;
     supple::runtime::Extents extents;
     supple::runtime::Plan plan;
-    // A vertex's place is its index here: the vertices of each patch in turn, in the order of its rows; then the copies.
+    // A vertex's place is its index here: the vertices of each patch in turn, in the order of its rows; then the
+    // copies.
     supple::runtime::List<uint32_t> patch_vertices;
     supple::runtime::List<uint32_t> places;                             // of each vertex, or of the one that it copies
     supple::runtime::List<supple::runtime::CopiedPlace> copied_places;  // for each copy, by rising place

@@ -33,7 +33,7 @@ struct PatchPlan {
     uint32_t first_shown;              // where an instance keeps the values of its columns, padded to an even count
     uint32_t narrow;
     format::Span still_runs;  // in the plan's, if it has no shapes
-    ByLevel columns;  // the leading ones that are summed; all of them at level 0
+    ByLevel columns;          // the leading ones that are summed; all of them at level 0
 };
 
 struct Plan {

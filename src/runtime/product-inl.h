@@ -86,12 +86,14 @@ struct Operands {
 // Calls step(index) for each index, unrolled, so that arrays of vectors stay in registers.
 template <size_t kCount, class Step>
 HWY_INLINE void unrolled(Step step) {
-    [&]<size_t... kIndices>(std::index_sequence<kIndices...>)
-        HWY_ATTR { (step(std::integral_constant<size_t, kIndices>()), ...); }(std::make_index_sequence<kCount>());
+    [&]<size_t... kIndices>(std::index_sequence<kIndices...>) HWY_ATTR {
+        (step(std::integral_constant<size_t, kIndices>()), ...);
+    }
+    (std::make_index_sequence<kCount>());
 }
 
-// There is a sum for each vector of rows of each instance, all held in registers; the compiler merges the repeated loads.
-// Lanes past the matrix's last row compute nonsense that nothing reads.
+// There is a sum for each vector of rows of each instance, all held in registers; the compiler merges the repeated
+// loads. Lanes past the matrix's last row compute nonsense that nothing reads.
 template <class F, size_t kVectors, class Finish, size_t... kSums>
 HWY_INLINE void multiply_strip(std::index_sequence<kSums...> /*indices*/, const int8_t* weights, size_t pair_stride,
                                const Operands<F::kInstances>& operands, size_t row, Finish finish) {
@@ -133,7 +135,8 @@ HWY_INLINE void multiply_rows(size_t row_count, const Arguments&... arguments) {
 
 // Calls finish(instance, row, sums) with each vector of the leading `row_count` rows.
 template <class F, class Finish>
-HWY_INLINE void multiply(const Matrix& matrix, size_t row_count, const Operands<F::kInstances>& operands, Finish finish) {
+HWY_INLINE void multiply(const Matrix& matrix, size_t row_count, const Operands<F::kInstances>& operands,
+                         Finish finish) {
     for (size_t row = 0; row < row_count; row += F::kStripVectors * kLanes) {
         const size_t block = row / format::kBlockRows * format::kBlockRows;
         multiply_rows<F>(row_count - row, matrix.weights + block * matrix.row_bytes() + 2 * (row - block),

@@ -48,7 +48,8 @@ namespace {
 
 size_t table_end(const Sections& sections) {
     size_t end = sizeof(format::Header);
-    for_each_section(sections, [&](format::Tag, auto records) { end += records.empty() ? 0 : sizeof(format::Section); });
+    for_each_section(sections,
+                     [&](format::Tag, auto records) { end += records.empty() ? 0 : sizeof(format::Section); });
     return end;
 }
 

@@ -67,7 +67,8 @@ HWY_NOINLINE void write_rows(const supple_model& part, const PatchPlan& plan, si
                              const Target& target) {
     if (target.shown->turns) {
         const bool is_in_place = output.writing == Writing::kByPlace;
-        turn_triples(target.shown->turn, is_in_place ? target.deltas + size_t{3} * plan.first_place : target.rows, count);
+        turn_triples(target.shown->turn, is_in_place ? target.deltas + size_t{3} * plan.first_place : target.rows,
+                     count);
     }
     if (output.writing == Writing::kByPlace) return;
     if (output.writing == Writing::kAdd) return add_rows(part, plan.first_place, count, output, target);
@@ -82,7 +83,8 @@ HWY_NOINLINE void write_zeros(const supple_model& part, const PatchPlan& plan, s
     if (output.writing == Writing::kByPlace) std::fill_n(deltas + size_t{3} * plan.first_place, 3 * count, 0.0F);
     if (output.writing != Writing::kAll) return;
     if (output.step == 3 && plan.columns[0] == 0) {
-        for (const format::Span run : std::span(part.plan.still_runs.data() + plan.still_runs.first, plan.still_runs.count))
+        for (const format::Span run :
+             std::span(part.plan.still_runs.data() + plan.still_runs.first, plan.still_runs.count))
             std::fill_n(deltas + size_t{3} * run.first, size_t{3} * run.count, 0.0F);
         return;
     }
@@ -122,7 +124,8 @@ HWY_FLATTEN void write_shapes(const supple_model& part, const Choice& patches, c
         float scales[F::kInstances];
         unrolled<F::kInstances>([&](auto i) HWY_ATTR {
             operands.columns[i] = all[i].shown->values + part.plan.first_shown + plan.first_shown;
-            results[i] = output.writing == Writing::kByPlace ? all[i].deltas + size_t{3} * plan.first_place : all[i].rows;
+            results[i] =
+                output.writing == Writing::kByPlace ? all[i].deltas + size_t{3} * plan.first_place : all[i].rows;
             scales[i] = patch.scale * all[i].shown->weight;
         });
         multiply<F>({part.file.weights.data() + patch.product.first_weight, rows, plan.columns[0], plan.narrow}, rows,

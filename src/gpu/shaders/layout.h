@@ -18,9 +18,9 @@ const uint kFrameQuads = 6, kStateWords = 7;  // of one character
 // points of each character in turn.
 const uint kWorkQuads = 8, kFirstShown = 9, kFirstPoint = 10, kPointQuads = 11;
 // Where the tables start. These three are by slot, and the first has a list for each part.
-const uint kPlaces = 12;  // a patch's record, and the vertex's first row in it
+const uint kPlaces = 12;    // a patch's record, and the vertex's first row in it
 const uint kVertices = 13;  // the rest position, the engine's vertex, then a bone and a weight for each influence
-const uint kRings = 14;  // of a surface: the first spoke, their count, and two tangents at rest
+const uint kRings = 14;     // of a surface: the first spoke, their count, and two tangents at rest
 const uint kBlocks = 15, kEntries = 16;  // as runtime::ShadedBlock has them
 const uint kHeaderWords = 17;
 

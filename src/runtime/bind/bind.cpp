@@ -22,7 +22,8 @@ bool is_sound(supple_binding& binding) {
 }
 
 // `firsts` has a zero for each of the model's vertices.
-uint32_t find_misplaced(const supple_model& model, const supple_binding& binding, const BoundRig& rig, uint32_t* firsts) {
+uint32_t find_misplaced(const supple_model& model, const supple_binding& binding, const BoundRig& rig,
+                        uint32_t* firsts) {
     const size_t each = binding.shares != nullptr ? 3 : 1;
     const auto rest = [&](size_t vertex) { return binding.rest + vertex * (binding.rest_stride / sizeof(float)); };
     const float tolerance = landmark_tolerance(model.file.landmarks) * rig.scale();
@@ -101,7 +102,8 @@ supple_status supple_bind(const supple_model* model, const supple_binding* bindi
 
     BoundRig rig(*model, settled);
     supple_status status = rig.prepare();
-    const uint32_t misplaced = status == SUPPLE_OK ? find_misplaced(*model, settled, rig, firsts.get()) : SUPPLE_NO_VERTEX;
+    const uint32_t misplaced =
+        status == SUPPLE_OK ? find_misplaced(*model, settled, rig, firsts.get()) : SUPPLE_NO_VERTEX;
     if (misplaced != SUPPLE_NO_VERTEX) status = SUPPLE_ERROR_MISMATCH;
     if (status == SUPPLE_OK) status = bind(*model, settled, rig, bound);
     if (mismatch != nullptr) write_sized<supple_mismatch>({0, rig.missing_name(), misplaced}, *mismatch);

@@ -60,7 +60,8 @@ bool BoundRig::find_space() {
     for (const auto& [from, to] : {std::pair(own.right, info_.right), {own.up, info_.up}, {own.front, info_.front}})
         turn_[3 * (from / 2) + to / 2] = from % 2 == to % 2 ? 1.0F : -1.0F;
     const float* t = turn_;
-    handedness_ = t[0] * (t[4] * t[8] - t[5] * t[7]) + t[1] * (t[5] * t[6] - t[3] * t[8]) + t[2] * (t[3] * t[7] - t[4] * t[6]);
+    handedness_ =
+        t[0] * (t[4] * t[8] - t[5] * t[7]) + t[1] * (t[5] * t[6] - t[3] * t[8]) + t[2] * (t[3] * t[7] - t[4] * t[6]);
     record_ = model_.file.binding.empty() ? format::Binding{{1, 0, 0, 0, 1, 0, 0, 0, 1}, 1, model_.checksum}
                                           : model_.file.binding[0];
     for (size_t column = 0; column < 3; ++column) turn(record_.turn + 3 * column, 1);
@@ -70,7 +71,9 @@ bool BoundRig::find_space() {
 
 bool BoundRig::copy_names() {
     const bool has_bones = binding_.bone_names != nullptr, has_curves = binding_.curve_names != nullptr;
-    const auto bone_name = [&](uint32_t i) { return has_bones ? binding_.bone_names[i] : supple_bone_name(&model_, i); };
+    const auto bone_name = [&](uint32_t i) {
+        return has_bones ? binding_.bone_names[i] : supple_bone_name(&model_, i);
+    };
     const auto curve_name = [&](uint32_t i) {
         return has_curves ? binding_.curve_names[i] : supple_curve_name(&model_, i);
     };
@@ -123,7 +126,8 @@ void BoundRig::describe(Sections& file) const {
 
 void BoundRig::turn(float* vector, float factor) const {
     const float x = vector[0], y = vector[1], z = vector[2];
-    for (size_t row = 0; row < 3; ++row) vector[row] = (x * turn_[row] + y * turn_[3 + row] + z * turn_[6 + row]) * factor;
+    for (size_t row = 0; row < 3; ++row)
+        vector[row] = (x * turn_[row] + y * turn_[3 + row] + z * turn_[6 + row]) * factor;
 }
 
 void BoundRig::convert_point(const float* point, float* to) const {

@@ -33,7 +33,8 @@ BoundShapes::Mix BoundShapes::mix_of(size_t vertex) const {
     return mix;
 }
 
-// `lasts` has the last vertex so far that is mostly made of each place, and `earlier` the one before each. Both count from 1.
+// `lasts` has the last vertex so far that is mostly made of each place, and `earlier` the one before each. Both count
+// from 1.
 void BoundShapes::assign_vertices(const List<uint32_t>& lasts, const List<uint32_t>& earlier) {
     const auto still = static_cast<uint32_t>(part_.file.patches.size());
     const auto rest = [&](size_t vertex) { return binding_.rest + vertex * (binding_.rest_stride / sizeof(float)); };
@@ -100,7 +101,8 @@ void BoundShapes::write_rows(size_t vertex, size_t row) const {
             float sum = 0;
             for (size_t i = 0; i < 3; ++i) {
                 if (mix.shares[i] > 0)
-                    sum += mix.shares[i] * static_cast<float>(from.at(3 * (mix.places[i] - first_place) + axis, column));
+                    sum +=
+                        mix.shares[i] * static_cast<float>(from.at(3 * (mix.places[i] - first_place) + axis, column));
             }
             const size_t pair = column < wide ? column / 2 : wide / 2 + (column - wide) / 4;
             weights_[product.first_weight + to.offset(row + axis, pair) + column % 2] =

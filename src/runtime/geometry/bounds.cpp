@@ -22,7 +22,8 @@ float reach_of(const supple_model& model, uint32_t vertex) {
         const size_t row = size_t{3} * (part->places[vertex] - plan.first_place);
         for (size_t column = 0; column < matrix.columns; ++column) {
             int square = 0;
-            for (size_t axis = 0; axis < 3; ++axis) square += matrix.at(row + axis, column) * matrix.at(row + axis, column);
+            for (size_t axis = 0; axis < 3; ++axis)
+                square += matrix.at(row + axis, column) * matrix.at(row + axis, column);
             reach += std::sqrt(static_cast<float>(square)) * std::abs(part->file.patches[patch].scale) *
                      static_cast<float>(part->plan.peaks[plan.first_shown + column]);
         }
@@ -47,7 +48,8 @@ bool prepare_bounds(supple_geometry& geometry) {
         if (!is_skinned) geometry.reach = std::max(geometry.reach, reach);
         for (size_t entry = slot * geometry.influences; entry < (slot + 1) * geometry.influences; ++entry) {
             for (size_t axis = 0; axis < 3 && geometry.weights[entry] != 0; ++axis)
-                include(geometry.boxes[geometry.bones[entry]], axis, geometry.rest[3 * slot + axis], is_skinned ? reach : 0);
+                include(geometry.boxes[geometry.bones[entry]], axis, geometry.rest[3 * slot + axis],
+                        is_skinned ? reach : 0);
         }
     }
     return true;
@@ -57,7 +59,8 @@ bool prepare_bounds(supple_geometry& geometry) {
 
 using namespace supple::runtime;
 
-supple_status supple_find_bounds(const supple_geometry* geometry, const supple_pose* pose, float margin, supple_box* box) {
+supple_status supple_find_bounds(const supple_geometry* geometry, const supple_pose* pose, float margin,
+                                 supple_box* box) {
     supple_pose settled;
     if (geometry == nullptr || box == nullptr || !read_pose(pose, settled) || geometry->influences == 0 ||
         settled.bone_count != geometry->boxes.size() || !(margin >= 0)) {

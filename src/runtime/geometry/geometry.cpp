@@ -24,8 +24,9 @@ bool is_sound(const supple_model& model, supple_geometry_mesh& mesh) {
         std::ranges::max(std::span(mesh.triangles, size_t{3} * mesh.triangle_count)) >= count) {
         return false;
     }
-    return mesh.influences == 0 || (mesh.bones != nullptr && mesh.weights != nullptr &&
-                                    best_kernels().highest(mesh.bones, count * mesh.influences) < model.file.bones.size());
+    return mesh.influences == 0 ||
+           (mesh.bones != nullptr && mesh.weights != nullptr &&
+            best_kernels().highest(mesh.bones, count * mesh.influences) < model.file.bones.size());
 }
 
 bool copy_by_slot(const supple_geometry_mesh& mesh, supple_geometry& geometry) {
@@ -57,7 +58,8 @@ bool prepare_surface(const supple_geometry_mesh& mesh, supple_geometry& geometry
         return false;
     }
     list_originals(model, originals.data());
-    for (size_t vertex = 0; vertex < count; ++vertex) by_slot[geometry.slots[vertex]] = geometry.slots[originals[vertex]];
+    for (size_t vertex = 0; vertex < count; ++vertex)
+        by_slot[geometry.slots[vertex]] = geometry.slots[originals[vertex]];
     for (size_t corner = 0; corner < corners.size(); ++corner) corners[corner] = geometry.slots[mesh.triangles[corner]];
     const supple_surface_mesh moved = {sizeof moved, geometry.rest.data(), 0, corners.data(), mesh.triangle_count};
     return create_surface({model.allocator, by_slot, model.file.info[0].smoothing}, &moved, &geometry.surface) ==
@@ -78,7 +80,8 @@ supple_status supple_geometry_create(const supple_model* model, const supple_geo
     if (!is_sound(*model, settled)) return SUPPLE_ERROR_ARGUMENT;
     const float tolerance = landmark_tolerance(model->file.landmarks);
     for (const supple::format::Landmark& landmark : model->file.landmarks) {
-        if (!is_within(landmark.rest, settled.rest + landmark.vertex * (settled.rest_stride / sizeof(float)), tolerance))
+        if (!is_within(landmark.rest, settled.rest + landmark.vertex * (settled.rest_stride / sizeof(float)),
+                       tolerance))
             return SUPPLE_ERROR_MISMATCH;
     }
     void* memory = model->allocator.allocate(sizeof(supple_geometry));

@@ -153,7 +153,8 @@ private:
         }
         size_t rows = 0;
         for (ShadedBlock& block : geometry_.blocks)
-            block.first_entry = static_cast<uint32_t>(std::exchange(rows, rows + kEntriesBeforeRing + block.ring_length));
+            block.first_entry =
+                static_cast<uint32_t>(std::exchange(rows, rows + kEntriesBeforeRing + block.ring_length));
         return rows;
     }
 
@@ -168,18 +169,21 @@ private:
                                    std::plus());
         facing = unit(facing);
         const Vector first = edge(ring[0]), across = unit(cross(facing, first));
-        const uint32_t other = std::ranges::max(ring, {}, [&](uint32_t each) { return std::abs(dot(edge(each), across)); });
+        const uint32_t other =
+            std::ranges::max(ring, {}, [&](uint32_t each) { return std::abs(dot(edge(each), across)); });
 
         const auto set_entry = [&](size_t entry, uint32_t to) {
             geometry_.entries[(block.first_entry + entry) * kShadedAtOnce + lane] = geometry_.slots[to];
         };
         set_entry(0, vertex);
         set_entry(1, other);
-        for (size_t i = 0; i < block.ring_length; ++i) set_entry(kEntriesBeforeRing + i, ring[std::min(i, ring.size() - 1)]);
+        for (size_t i = 0; i < block.ring_length; ++i)
+            set_entry(kEntriesBeforeRing + i, ring[std::min(i, ring.size() - 1)]);
 
         const Vector authored = mesh_.normals != nullptr ? normal(groups_[vertex]) : facing;
         const Vector frame[] = {facing, cross(across, facing), across};
-        for (size_t axis = 0; axis < 3; ++axis) block.normal[axis][lane] = static_cast<float>(dot(authored, frame[axis]));
+        for (size_t axis = 0; axis < 3; ++axis)
+            block.normal[axis][lane] = static_cast<float>(dot(authored, frame[axis]));
         if (mesh_.tangents == nullptr) return;
         // Seen along the normal, the mix of the two edges is the tangent.
         const Vector tangent = direction(mesh_.tangents, mesh_.tangent_stride, vertex);

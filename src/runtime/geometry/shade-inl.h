@@ -58,7 +58,8 @@ HWY_FLATTEN inline void shade(const supple_geometry& geometry, const float* posi
         store(centre, first, count, job.positions, job.position_stride);
         if (job.normals == nullptr && job.tangents == nullptr) continue;
 
-        const auto edge = [&](size_t entry) HWY_ATTR { return fetch(positions, entries + entry * kShadedAtOnce) - centre; };
+        const auto edge = [&](size_t entry)
+                              HWY_ATTR { return fetch(positions, entries + entry * kShadedAtOnce) - centre; };
         // Rings have an even length, and a x b + b x c is b x (c - a).
         const Vector first_edge = edge(kEntriesBeforeRing);
         const size_t last = kEntriesBeforeRing + block.ring_length - 1;
