@@ -45,7 +45,8 @@ def _example(name: str) -> Example:
     folder, (extension, *options) = FOLDER / name, EXAMPLES[name]
     demo, _ = supple("demo", "--example", name, *options, "-o", folder)
     played: list[str | Path] = ["--rig", folder / "rig.fbx", "--anim", folder / f"test{extension}"]
-    solved, cost = supple("simulate", *played, *demo["solver_options"], "--threads", "1", "--fresh",
+    solver: list[str] = demo["solver_options"]
+    solved, cost = supple("simulate", *played, *solver, "--threads", "1", "--fresh",
                           "-o", folder / "timed.abc")
     timed, _ = supple("bench", _model(name), *played)
     stress, _ = supple("stress", _model(name), *_clip(name, "train"))
@@ -62,7 +63,8 @@ def _draw(name: str, rig: Path, take: Path, truth: Path, model: Path) -> None:
     mesh, true_points, played = FOLDER / "mesh.obj", FOLDER / "true.pc2", FOLDER / "played.pc2"
     supple("bake", "--rig", rig, "--anim", take, "--frames", "0:0", "-o", mesh)
     supple("convert", truth, "-o", true_points)
-    supple("bake", model, "--rig", rig, "--anim", take, *(["--like", truth] if name == "skirt" else []), "-o", played)
+    like: list[str | Path] = ["--like", truth] if name == "skirt" else []
+    supple("bake", model, "--rig", rig, "--anim", take, *like, "-o", played)
     run([sys.executable, "-B", Path(__file__).with_name("draw_takes.py"), name, mesh, true_points, played,
          FOLDER / f"{name}.png"])
 

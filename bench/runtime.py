@@ -118,8 +118,9 @@ def runtime_markdown(runtime: Runtime, command: str) -> str:
     return "\n\n".join([
         table("The runtime", ["µs, on one thread", "600 kB", "300 kB"], rows,
               f"Measured by `{command}` on `body`, with {runtime.crowd['instruction_set']}.{reference or ''}"),
-        f"In a crowd of 1,000 with the 600 kB model and reused buffers, each character takes {crowd['single_us']:.1f} µs "
-        f"singly, {crowd['batch_us']:.1f} in a batch, and {crowd['threaded_us']:.1f} in a batch on two threads. With a "
+        f"In a crowd of 1,000 with the 600 kB model and reused buffers, each character takes "
+        f"{crowd['single_us']:.1f} µs singly, {crowd['batch_us']:.1f} in a batch, "
+        f"and {crowd['threaded_us']:.1f} in a batch on two threads. With a "
         f"buffer each it takes {runtime.crowd['deform_us']:.1f}, and with nothing in the caches "
         f"{runtime.crowd['cold_us']:.0f}. The model takes {memory['model_bytes'] / 1000:.0f} kB in memory, an instance "
         f"{memory['instance_bytes'] / 1000:.0f} kB, and model and mesh "

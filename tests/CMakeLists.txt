@@ -35,6 +35,9 @@ target_compile_definitions(test_cli PRIVATE SUPPLE_EXAMPLES_DIR="$<TARGET_FILE_D
 # Lockstep games rely on the same bits from every later version too.
 add_test(NAME Lockstep.KeepsItsHash COMMAND lockstep ${CMAKE_CURRENT_SOURCE_DIR}/runtime/stored/version1-physics.supple)
 set_tests_properties(Lockstep.KeepsItsHash PROPERTIES PASS_REGULAR_EXPRESSION "^e1180e7bc17241ec ")
+add_test(NAME Lockstep.KeepsItsHashWhenBoundAndGuarded
+         COMMAND lockstep ${CMAKE_CURRENT_SOURCE_DIR}/runtime/stored/version1-bound.supple)
+set_tests_properties(Lockstep.KeepsItsHashWhenBoundAndGuarded PROPERTIES PASS_REGULAR_EXPRESSION "^686f2b4ae479cdf9 ")
 
 add_executable(self_check processors/self_check.cpp)
 target_link_libraries(self_check PRIVATE Supple::runtime)

@@ -142,8 +142,7 @@ typedef struct supple_binding {
     uint32_t vertex_count;
     const float* rest;  /* the engine's float triples at the bind pose, in its own units and axes */
     size_t rest_stride; /* in bytes; 0 if packed */
-    /* For each of the engine's vertices, the model's that it was imported from, or SUPPLE_NO_VERTEX to leave it still.
-     */
+    /* For each of the engine's vertices, the model's that it was imported from, or SUPPLE_NO_VERTEX for none. */
     const uint32_t* sources;
     /* Null, unless the mesh has another topology. Then each vertex has three sources, and here their three shares. */
     const float* shares;
@@ -201,8 +200,7 @@ typedef struct supple_pose {
 
 typedef struct supple_instance supple_instance;
 
-/* An instance holds its settings, its last two frames, any state, and scratch memory. On failure `*instance` is null.
- */
+/* An instance holds its settings, its last two frames, any state, and scratch. On failure `*instance` is null. */
 supple_status supple_instance_create(const supple_model* model, supple_instance** instance);
 
 /* Null is allowed. */
@@ -269,8 +267,7 @@ typedef struct supple_batch {
  * first failure is returned. */
 supple_status supple_evaluate_batch(const supple_batch* batch, uint32_t first, uint32_t count);
 
-/* Cuts `count` instances into `jobs` even ranges of whole groups. Range i runs from the result for i to that for i + 1.
- */
+/* Cuts `count` instances into `jobs` even ranges of whole groups. Returns where range `index` starts, or `count`. */
 uint32_t supple_batch_split(uint32_t count, uint32_t jobs, uint32_t index);
 
 /* ---- The two halves of supple_evaluate ---- */
