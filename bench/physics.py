@@ -74,7 +74,7 @@ def measure_physics(baselines: str) -> Physics:
     physics = Physics(skirt.measure_skirt(baselines), {name: _example(name) for name in EXAMPLES},
                       {kind: _posed_sheet(kind) for kind in POSE_DRIVEN})
     (FOLDER / "results.json").write_text(json.dumps(physics, default=vars, indent=1))
-    run([ROOT / "tests" / "processors" / "lockstep.sh", skirt.MODEL, *map(_model, EXAMPLES)])
+    run([ROOT / "tests" / "processors" / "lockstep.sh", skirt.MODEL])
     take = max(SKIRT.glob("test_*.pc2"), key=lambda cache: cache.stat().st_size)
     _draw("skirt", skirt.RIG, take.with_suffix(".fbx"), take, skirt.MODEL)
     for name, (extension, *_) in EXAMPLES.items():
