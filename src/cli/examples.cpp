@@ -111,9 +111,7 @@ public:
         result.set("deform_us", timed.at("deform_us"));
         result.set("simulate", simulated);
         result.set("train", trained);
-        Json solver = Json::array();
-        for (const std::string& word : example.simulate) solver.push(word);
-        result.set("solver_options", solver);
+        result.set("solver_options", Json::array(example.simulate));
         return result;
     }
 

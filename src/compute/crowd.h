@@ -17,7 +17,6 @@ public:
     static supple_gpu_job deltas();
     static supple_gpu_job positions_and_normals();
 
-    const supple_gpu_sizes& sizes() const { return sizes_; }
     const Buffer& vertices() const { return vertices_; }
 
     // Sets the record of this index, and gives it the slot of the same.

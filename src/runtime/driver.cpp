@@ -41,13 +41,14 @@ SourceSet hold_inputs(const supple_model& part, const Member& member, float tole
             const auto range = static_cast<float>(part.file.inputs[i].high - part.file.inputs[i].low);
             is_still &= static_cast<float>(std::abs(values[i] - kept[i])) <= tolerance * range;
         }
-        if (is_still) std::copy(kept + first, kept + end, values + first);
-        if (!is_still) moved |= source_bit(source, part.file.sources.size());
+        if (is_still) {
+            std::copy(kept + first, kept + end, values + first);
+        } else {
+            moved |= source_bit(source, part.file.sources.size());
+        }
     }
     return moved;
 }
-
-bool has_state(const supple_model& part) { return !part.file.dynamics.empty() || part.extents.faded > 0; }
 
 Lapse take_lapse(const Member& member) {
     const Pending taken = std::exchange(member.instance->pending, {.has_played = 1});

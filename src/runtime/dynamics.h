@@ -13,6 +13,8 @@ struct Lapse {
     float settle_seconds;
 };
 
+inline bool has_state(const supple_model& part) { return !part.file.dynamics.empty() || part.extents.faded > 0; }
+
 // What an instance keeps for the part, and what it needs of Scratch::motion. Both are 0 without dynamics.
 size_t state_floats(const Sections& file);
 size_t work_floats(const Sections& file);

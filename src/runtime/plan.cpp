@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/dynamics.h"
 #include "runtime/kernels.h"
 #include "runtime/levels.h"
 
@@ -74,8 +75,7 @@ void find_gates_at_rest(const supple_model& part) {
 // `sets` has room for each value. A part with state changes with time alone, so all of it counts as reading everything.
 void trace_sources(const supple_model& part, std::span<SourceSet> sets) {
     const Sections& file = part.file;
-    const bool has_state = !file.dynamics.empty() || part.extents.faded > 0;
-    const SourceSet always = has_state ? kAllSources : 0;
+    const SourceSet always = has_state(part) ? kAllSources : 0;
     const auto read_by = [&](const format::Product& product) {
         SourceSet read = always;
         for_each_column(file, product, [&](size_t, size_t value) { read |= sets[value]; });

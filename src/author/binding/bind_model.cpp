@@ -8,6 +8,7 @@
 #include "author/binding/sources.h"
 #include "base/text.h"
 #include "dataset/fingerprint.h"
+#include "measure/diagnosis/skin_regions.h"
 #include "runtime/model.h"
 #include "scene/bounds.h"
 #include "scene/names.h"
@@ -26,7 +27,7 @@ public:
           target_(target),
           rig_(target.rig),
           options_(options),
-          mm_(1000 * player.rig().space.metres_per_unit) {}
+          mm_(diagnosis::mm_per_unit(player.rig())) {}
 
     BoundModel run() {
         const Rig& source = player_.rig();

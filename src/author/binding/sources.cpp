@@ -6,16 +6,14 @@
 #include <numeric>
 
 #include "author/solvers/cloth/triangle_tree.h"
+#include "measure/diagnosis/skin_regions.h"
 #include "scene/triangles.h"
 #include "supple/supple.h"
 
 namespace supple {
 namespace {
 
-std::span<const Influence> influences_of(const Rig& rig, size_t vertex) {
-    return std::span(rig.skin.influences)
-        .subspan(rig.skin.starts[vertex], rig.skin.starts[vertex + 1] - rig.skin.starts[vertex]);
-}
+using diagnosis::influences_of;
 
 class Skins {
 public:

@@ -32,8 +32,8 @@ const uint kInputLow = 10, kInputHigh = 11, kInputWords = 12;
 // A matrix, which starts a layer's or a patch's record. `weights` counts bytes. `kept` has a count for each level, of a
 // layer's outputs or a patch's columns. `reads` is a list of a layer's values, or a patch's first shown value.
 const uint kWeights = 0, kRows = 1, kColumns = 2, kNarrow = 3, kKept = 4, kReads = 8;
-const uint kLayerKind = 9, kLayerConstants = 10, kLayerOutput = 11, kLayerState = 12, kLayerWords = 13;
-const uint kPatchScale = 9, kPatchWords = 10;
+const uint kLayerKind = 9, kLayerConstants = 10, kLayerOutput = 11, kLayerState = 12;
+const uint kPatchScale = 9;
 
 // A frame's record: these, then three quads for each bone's rows, then curves and stepped values.
 const uint kFrameWeight = 0, kFrameLevel = 1, kFrameSeconds = 2, kFrameSlot = 3, kFrameTurn = 4, kFrameBones = 16;
