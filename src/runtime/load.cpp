@@ -71,12 +71,12 @@ void index_places(const supple_model& model) {
 supple_status prepare(supple_model& part) {
     if (const supple_status status = validate(part.file, part.extents); status != SUPPLE_OK) return status;
     const size_t vertices = supple_vertex_count(&part), patches = part.file.patches.size();
-    const Temporary<uint32_t> counters(part.allocator, 2 * patches);
-    if (counters.get() == nullptr || !part.plan.patches.make(part.allocator, patches) ||
+    const List<uint32_t> counters(part.allocator, 2 * patches);
+    if (counters.data() == nullptr || !part.plan.patches.make(part.allocator, patches) ||
         !part.patch_vertices.make(part.allocator, vertices)) {
         return SUPPLE_ERROR_MEMORY;
     }
-    if (!list_patch_vertices(part, counters.get(), counters.get() + patches)) return SUPPLE_ERROR_DAMAGED;
+    if (!list_patch_vertices(part, counters.data(), counters.data() + patches)) return SUPPLE_ERROR_DAMAGED;
     if (!part.places.make(part.allocator, vertices) ||
         !part.copied_places.make(part.allocator, part.file.copies.size()))
         return SUPPLE_ERROR_MEMORY;

@@ -30,11 +30,12 @@ private:
     void* user_;
 };
 
-// A zeroed list that its owner keeps. It is empty until it is made, and when out of memory.
+// A zeroed list. It is empty and null until it is made, and when out of memory.
 template <class Item>
 class List {
 public:
     List() = default;
+    List(const Allocator& allocator, size_t count) { make(allocator, count); }
     List(const List&) = delete;
     List& operator=(const List&) = delete;
     ~List() {
@@ -70,23 +71,5 @@ void destroy(Object* object) {
     object->~Object();
     allocator.release(object);
 }
-
-// A zeroed list that is needed only for a while. It is null when out of memory.
-template <class Item>
-class Temporary {
-public:
-    Temporary(const Allocator& allocator, size_t count)
-        : allocator_(allocator), items_(allocator.allocate_zeroed<Item>(count)) {}
-    Temporary(const Temporary&) = delete;
-    Temporary& operator=(const Temporary&) = delete;
-    ~Temporary() { allocator_.release(items_); }
-
-    Item* get() const { return items_; }
-    Item& operator[](size_t index) const { return items_[index]; }
-
-private:
-    const Allocator& allocator_;
-    Item* items_;
-};
 
 }  // namespace supple::runtime

@@ -119,13 +119,13 @@ Matrix patch_matrix(const supple_model& part, size_t patch) {
 }
 
 bool make_plan(supple_model& part) {
-    const Temporary<SourceSet> sets(part.allocator, part.extents.values);
-    if (sets.get() == nullptr || !lay_out(part) ||
+    const List<SourceSet> sets(part.allocator, part.extents.values);
+    if (sets.data() == nullptr || !lay_out(part) ||
         !part.plan.still_runs.make(part.allocator, list_still_runs(part, nullptr)))
         return false;
     list_still_runs(part, part.plan.still_runs.data());
     find_gates_at_rest(part);
-    trace_sources(part, {sets.get(), part.extents.values});
+    trace_sources(part, {sets.data(), part.extents.values});
     return choose_levels(part);
 }
 

@@ -48,7 +48,7 @@ public:
         const size_t floats = tangent_floats(surface_.vertex_count);
         surface_.rings = allocator.allocate_zeroed<Ring>(surface_.vertex_count);
         surface_.rest.first = allocator.allocate_zeroed<float>(2 * floats);
-        if (welded_.get() == nullptr || neighbours_.get() == nullptr || normals_.get() == nullptr ||
+        if (welded_.data() == nullptr || neighbours_.data() == nullptr || normals_.data() == nullptr ||
             surface_.rings == nullptr || surface_.rest.first == nullptr) {
             return false;
         }
@@ -101,7 +101,7 @@ private:
     uint32_t drop_repeated_neighbours() {
         uint32_t total = 0;
         for (Ring& ring : std::span(surface_.rings, surface_.vertex_count)) {
-            const std::span all(neighbours_.get() + ring.first_spoke, ring.count);
+            const std::span all(neighbours_.data() + ring.first_spoke, ring.count);
             std::ranges::sort(all);
             ring = {total, static_cast<uint32_t>(std::unique(all.begin(), all.end()) - all.begin())};
             for (const uint32_t neighbour : all.first(ring.count)) neighbours_[total++] = neighbour;
@@ -112,7 +112,7 @@ private:
     // Which two tangents are chosen does not matter, since only their turn since the bind pose is used.
     void weigh_spokes(uint32_t vertex) const {
         const Ring ring = surface_.rings[vertex];
-        const std::span neighbours(neighbours_.get() + ring.first_spoke, ring.count);
+        const std::span neighbours(neighbours_.data() + ring.first_spoke, ring.count);
         const Vector normal = normals_[vertex].direction();
         const Vector first = unit(cross(normal, std::abs(normal[0]) < 0.7 ? Vector{1, 0, 0} : Vector{0, 1, 0}));
         const Vector second = cross(normal, first);
@@ -135,8 +135,8 @@ private:
 
     const supple_surface_mesh& mesh_;
     supple_surface& surface_;
-    Temporary<uint32_t> welded_, neighbours_;
-    Temporary<Normals> normals_;
+    List<uint32_t> welded_, neighbours_;
+    List<Normals> normals_;
 };
 
 bool read_mesh(const supple_surface_mesh* theirs, size_t vertex_count, supple_surface_mesh& mesh) {
@@ -196,10 +196,10 @@ supple_status supple_surface_create(const supple_model* model, const supple_surf
     *surface = nullptr;
     if (supple_delta_stage(model) != SUPPLE_STAGE_SURFACE) return SUPPLE_ERROR_ARGUMENT;
     const uint32_t count = supple_vertex_count(model);
-    const Temporary<uint32_t> originals(model->allocator, count);
-    if (originals.get() == nullptr) return SUPPLE_ERROR_MEMORY;
-    list_originals(*model, originals.get());
-    return create_surface({model->allocator, {originals.get(), count}, model->file.info[0].smoothing}, mesh, surface);
+    const List<uint32_t> originals(model->allocator, count);
+    if (originals.data() == nullptr) return SUPPLE_ERROR_MEMORY;
+    list_originals(*model, originals.data());
+    return create_surface({model->allocator, {originals.data(), count}, model->file.info[0].smoothing}, mesh, surface);
 }
 
 void supple_surface_free(supple_surface* surface) {

@@ -97,13 +97,13 @@ supple_status supple_bind(const supple_model* model, const supple_binding* bindi
         return SUPPLE_ERROR_ARGUMENT;
     supple_binding settled = read_sized(*binding);
     if (!is_sound(settled)) return SUPPLE_ERROR_ARGUMENT;
-    const Temporary<uint32_t> firsts(model->allocator, supple_vertex_count(model));
-    if (firsts.get() == nullptr) return SUPPLE_ERROR_MEMORY;
+    const List<uint32_t> firsts(model->allocator, supple_vertex_count(model));
+    if (firsts.data() == nullptr) return SUPPLE_ERROR_MEMORY;
 
     BoundRig rig(*model, settled);
     supple_status status = rig.prepare();
     const uint32_t misplaced =
-        status == SUPPLE_OK ? find_misplaced(*model, settled, rig, firsts.get()) : SUPPLE_NO_VERTEX;
+        status == SUPPLE_OK ? find_misplaced(*model, settled, rig, firsts.data()) : SUPPLE_NO_VERTEX;
     if (misplaced != SUPPLE_NO_VERTEX) status = SUPPLE_ERROR_MISMATCH;
     if (status == SUPPLE_OK) status = bind(*model, settled, rig, bound);
     if (mismatch != nullptr) write_sized<supple_mismatch>({0, rig.missing_name(), misplaced}, *mismatch);
